@@ -1,4 +1,4 @@
-"""The one device on which every model runs and trains."""
+"""The one device on which every model runs and trains, and its precision."""
 
 import os
 from typing import TYPE_CHECKING
@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     import torch
 
 SETTING = "EDITKSUM_DEVICE"
+PRECISION = "EDITKSUM_PRECISION"
 
 
 def chosen_device() -> "torch.device":
@@ -36,3 +37,29 @@ def training_device() -> "torch.device":
     if (device := chosen_device()).index:
         raise InputError(f"To train on {device}, set CUDA_VISIBLE_DEVICES={device.index} instead.")
     return device
+
+
+def uses_int8() -> bool:
+    """Whether the editors' frozen layers run in int8: on an x86 CPU, unless the setting says no."""
+    import torch
+
+    name = os.environ.get(PRECISION, "").strip().lower()
+    if name not in ("", "auto", "float32"):
+        raise InputError(f"{PRECISION} is {name!r}, but it takes auto or float32.")
+    fast = chosen_device().type == "cpu" and torch.backends.quantized.engine in ("x86", "fbgemm")
+    return fast and name != "float32"
+
+
+def has_bf16(device: "torch.device") -> bool:
+    """Whether training takes bfloat16: on a GPU that needn't emulate it."""
+    import torch
+
+    return device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
+
+
+def keep_freed_memory() -> None:
+    """glibc gives freed blocks back to the system, until it has seen a larger one freed.
+
+    Without this, a fifth of an editor's time goes into faulting the same pages in again.
+    """
+    bytes(31 << 20)  # just under the 32 MB to which the threshold can rise: see mallopt(3)

@@ -1,8 +1,12 @@
 """The page's server and a browser, for every test that needs them."""
 
+import os
 import shutil
 
 import pytest
+
+# In int8, CPUs round differently, so a run need not equal its recording. test_int8.py covers it.
+os.environ["EDITKSUM_PRECISION"] = "float32"
 
 
 @pytest.fixture(scope="session")

@@ -1,8 +1,11 @@
 """`make examples`: records what the tabs open on, by running the shipped checkpoints."""
 
+import os
+
 from app.tabs.compare import example as comparison
 from app.tabs.inspect import example as inspection
 from app.tabs.summarize.examples import EXAMPLES, SETTINGS, recorded_examples
+from core.device import PRECISION
 from core.inspection.inspection import inspect_row, inspect_trace
 from core.inspection.runs import Run, write_run
 from core.io.rows import Row
@@ -51,6 +54,7 @@ def record_inspection() -> None:
 
 
 if __name__ == "__main__":
+    os.environ[PRECISION] = "float32"  # so that any machine can check the recordings
     record_summaries()
     record_comparison()
     record_lessons()

@@ -2,47 +2,44 @@
 
 import math
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import pairwise
-from typing import Any
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
-from transformers import AutoModel, AutoTokenizer
-from transformers.utils import logging
 
-from core.errors import ModelUnavailable
-from core.hub import locate
+from core.device import keep_freed_memory, uses_int8
+from core.model.int8 import quantize
+from core.model.pretrained import read_pretrained
 from core.text.words import fold
 
 MAX_PIECES = 12  # of one word; the rest of a long address or code adds nothing
 PIECES_AT_ONCE = 1536
+# What int8 is scaled to. The large inputs are the same in any language.
+SAMPLE = (
+    "Maria Keller , 54 , was n't at the Oslo hearing on Friday . \" We lost $ 3.2 million , and"
+    ' nobody told us why , " her lawyer said after it ended .'
+)
 
 
 class Backbone:
     """A pretrained BERT-family model, frozen, and shared by every checkpoint that names it."""
 
-    def __init__(self, name: str, depth: int) -> None:
-        logging.disable_progress_bar()
-        found = locate(name)
-        try:
-            self.tokenizer: Any = AutoTokenizer.from_pretrained(found)
-            self.model, self.layers = self._load(found, depth)
-        except OSError as error:
-            raise ModelUnavailable(
-                f"The backbone {name} could not be loaded. Its first use needs a connection"
-                " to huggingface.co."
-            ) from error
-        self.tokenizer.backend_tokenizer.no_padding()
-        self.embeddings = self.model.base_model.embeddings
-        self.width: int = self.model.config.hidden_size
+    has_head = False
 
-    def _load(self, name: str, depth: int) -> tuple[Any, Any]:
-        """The frozen model, and its first `depth` layers."""
-        model = AutoModel.from_pretrained(name, use_safetensors=True)
-        model.encoder.layer = model.encoder.layer[:depth]
-        return model.eval().requires_grad_(False), model.encoder.layer
+    def __init__(self, name: str, depth: int) -> None:
+        keep_freed_memory()
+        found = read_pretrained(name, depth, self.has_head)
+        self.name, self.model, self.special = name, found.model, found.special
+        self.embeddings, self.layers = found.embeddings, found.layers
+        self.tokenizer, self.lower_case = found.tokenizer, found.lower_case
+        self.tokenizer.no_padding()
+        self._pieces_of = lru_cache(maxsize=50_000)(self._split)
+        self.width: int = self.table.shape[1]
+        self.int8 = found.pinned and uses_int8()  # Only for these is its cost known.
+        if self.int8:
+            quantize(self.model, lambda: self.encode([SAMPLE.split()], [len(self.layers)], 256))
 
     @property
     def table(self) -> Tensor:
@@ -51,21 +48,16 @@ class Backbone:
 
     @property
     def device(self) -> torch.device:
-        return torch.device(self.model.device)
+        return self.table.device
 
     def pieces(self, words: Sequence[str]) -> list[list[int]]:
         """Each word's subword ids; never none."""
-        distinct = list(dict.fromkeys(words))
-        lower = getattr(self.tokenizer, "do_lower_case", False)
-        spelled = [fold(word) if lower else word for word in distinct]
-        encoded = self.tokenizer.backend_tokenizer.encode_batch_fast
-        ids = {
-            word: encoding.ids[:MAX_PIECES] or [self.tokenizer.unk_token_id]
-            for word, encoding in zip(
-                distinct, encoded(spelled, add_special_tokens=False), strict=True
-            )
-        }
-        return [ids[word] for word in words]
+        return [self._pieces_of(word) for word in words]
+
+    def _split(self, word: str) -> list[int]:
+        spelled = fold(word) if self.lower_case else word
+        ids = self.tokenizer.encode(spelled, add_special_tokens=False).ids
+        return ids[:MAX_PIECES] or [self.special["unk"]]
 
     def knows(self, word: str) -> bool:
         """Whether the vocabulary has the word whole."""
@@ -118,7 +110,7 @@ class Backbone:
         self, windows: Sequence[Tensor], layers: Sequence[int], adapters: Sequence[nn.Module]
     ) -> list[Tensor]:
         """Each window's states, computed in batches of about one length."""
-        edges = [self.tokenizer.cls_token_id, self.tokenizer.sep_token_id]
+        edges = [self.special["cls"], self.special["sep"]]
         first, last = torch.tensor(edges, device=self.device)[:, None]
         waiting = sorted(range(len(windows)), key=lambda i: -len(windows[i]))
         states: dict[int, Tensor] = {}

@@ -45,7 +45,6 @@ class EditKSum(nn.Module):
         self.config, self.selector = config, selector
         load = load_masked_lm if config.masked_lm else load_backbone
         self.backbone = load(config.backbone, config.depth)
-        self.writer = self.backbone  # the frozen model that reads drafts
 
     def read(self, articles: Sequence[Article]) -> list[Source]:
         """The encoder's one pass."""

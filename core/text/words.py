@@ -57,7 +57,7 @@ def split_words(text: str) -> list[Word]:
 
 def is_mark(word: str) -> bool:
     """Whether this is punctuation or a symbol, which lengths don't count."""
-    return _ALPHANUMERIC.search(word) is None
+    return not word.isalpha() and _ALPHANUMERIC.search(word) is None
 
 
 def is_korean(text: str) -> bool:

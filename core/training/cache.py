@@ -38,7 +38,7 @@ class StateCache:
     def __init__(
         self, backbone: Backbone, texts: Sequence[Sequence[str]], layers: Sequence[int], window: int
     ) -> None:
-        key = json.dumps([backbone.model.name_or_path, list(layers), window, texts])
+        key = json.dumps([backbone.name, backbone.int8, list(layers), window, texts])
         path = cache_folder() / "states" / f"{hashlib.sha256(key.encode()).hexdigest()[:24]}.npy"
         if not path.exists():
             states = backbone.encode(texts, layers, window)

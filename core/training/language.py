@@ -30,7 +30,7 @@ def check_backbone(config: ModelConfig) -> None:
         return
     backbone = Backbone(config.backbone, config.depth)
     for word, pieces in zip(_COMMON_KOREAN, backbone.pieces(_COMMON_KOREAN), strict=True):
-        if len(pieces) > len(word) or backbone.tokenizer.unk_token_id in pieces:
+        if len(pieces) > len(word) or backbone.special["unk"] in pieces:
             raise InputError(
                 f"The backbone {config.backbone} does not know Korean. Set "
                 f'init = "ko-base", or leave out init and backbone to get {BACKBONES["ko"]}.'

@@ -9,7 +9,7 @@ from pathlib import Path
 import torch
 from accelerate import Accelerator, DistributedDataParallelKwargs
 
-from core.device import training_device
+from core.device import has_bf16, training_device
 from core.errors import InputError
 from core.io.whole import make_folder, write_whole
 from core.model.base import EditKSum
@@ -24,7 +24,6 @@ from core.training.examples import LONG_WORDS
 from core.training.holdout import ONE_IN, hold_out, without
 from core.training.language import check_articles, check_backbone
 from core.training.objective import Design, Objective, Referenced
-from core.training.precision import frozen_in_bf16, has_bf16
 from core.training.recipe import Recipe, read_recipe
 from core.training.rewriter import objective as rewriter
 from core.training.stage import run_stage
@@ -46,7 +45,7 @@ def train(recipe_file: Path, out: Path | None = None) -> Path:
     device = training_device()
     accelerator = Accelerator(
         cpu=device.type == "cpu",
-        mixed_precision="bf16" if device.type == "cuda" and has_bf16() else "no",
+        mixed_precision="bf16" if has_bf16(device) else "no",
         kwargs_handlers=[DistributedDataParallelKwargs(find_unused_parameters=True)],
     )
     with accelerator.main_process_first():
@@ -72,8 +71,7 @@ def train(recipe_file: Path, out: Path | None = None) -> Path:
         name = f"{hashlib.sha256(key).hexdigest()[:24]}-{objective.stage}.pt"
         stage, state = getattr(recipe, objective.stage), cache_folder() / "runs" / name
         on_best = save if last else lambda: None
-        with frozen_in_bf16(model.writer.model):
-            run_stage(objective, stage, training, checked, recipe.seed, state, accelerator, on_best)
+        run_stage(objective, stage, training, checked, recipe.seed, state, accelerator, on_best)
 
     *earlier, editor = (make(model) for make in design.objectives)
     for objective in earlier:

@@ -12,12 +12,12 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from core.model.bert import gelu
 from core.model.masked_lm import MaskedLM
 from core.model.rewriter.passage import Items, Passage
 from core.model.tensors import pad
 
 PASSAGE, FIRST_ROUND, LATER_ROUND = range(3)  # what is being read
-FEW_PIECES = 128
 
 
 class Prefix(NamedTuple):
@@ -54,7 +54,7 @@ class Body(nn.Module):
     def __init__(self, backbone: MaskedLM, plain_layers: int, rank: int, styles: int) -> None:
         super().__init__()
         self.backbone, self.plain = backbone, plain_layers
-        d, inner = backbone.width, backbone.model.config.hidden_dim
+        d, inner = backbone.width, len(backbone.layers[0].widen.weight)
         self.lora = nn.ModuleList(
             nn.ModuleList([LoRA(d, 3 * d, rank), LoRA(d, d, rank), LoRA(inner, d, rank)])
             for _ in backbone.layers[plain_layers:]
@@ -117,31 +117,19 @@ class Body(nn.Module):
             lora: Any = self.lora[depth - self.plain] if depth >= self.plain else [_unchanged] * 3
             if depth == self.plain:
                 hidden = hidden + 3 * F.embedding(row, segments)
-            attention, d = layer.attention, hidden.shape[1]
-            linears = attention.q_lin, attention.k_lin, attention.v_lin
-            projected = lora[0](hidden, torch.cat([_apply(each, hidden) for each in linears], -1))
+            d = hidden.shape[1]
+            projected = lora[0](hidden, layer.query_key_value(hidden))
             queries, key_values = padded(projected).split([d, 2 * d], -1)
             cached.append(key_values)
             if prefix:
                 before = prefix.key_values[depth].index_select(0, row.new_tensor(owners))
                 key_values = torch.cat([before, key_values], 1)
-            q, k, v = (
-                part.unflatten(-1, (attention.n_heads, -1)).transpose(1, 2)
-                for part in (queries, *key_values.chunk(2, -1))
-            )
-            read = F.scaled_dot_product_attention(q, k, v, seen[:, None, None])
-            read = read.transpose(1, 2).reshape(-1, d).index_select(0, flat)
-            hidden = layer.sa_layer_norm(hidden + lora[1](read, _apply(attention.out_lin, read)))
-            wide = F.gelu(_apply(layer.ffn.lin1, hidden))
-            hidden = layer.output_layer_norm(hidden + lora[2](wide, _apply(layer.ffn.lin2, wide)))
+            read = layer.attend(queries, *key_values.chunk(2, -1), seen[:, None, None])
+            read = read.flatten(0, 1).index_select(0, flat)
+            hidden = layer.attention_norm(hidden + lora[1](read, layer.attended(read)))
+            wide = gelu(layer.widen(hidden))
+            hidden = layer.output_norm(hidden + lora[2](wide, layer.narrow(wide)))
         return padded(hidden), cached, mask
-
-
-def _apply(linear: nn.Linear, inputs: Tensor) -> Tensor:
-    """`linear(inputs)`. For a few pieces, a CPU is half as fast again with the matrix first."""
-    if len(inputs) > FEW_PIECES:
-        return linear(inputs)
-    return torch.addmm(linear.bias[:, None], linear.weight, inputs.T).T.contiguous()
 
 
 def _unchanged(inputs: Tensor, frozen: Tensor) -> Tensor:

@@ -7,10 +7,12 @@ from typing import Any
 
 import numpy as np
 from torch import Tensor
-from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
+from core.device import uses_int8
 from core.errors import ModelUnavailable
 from core.hub import locate
+from core.model.backbone import SAMPLE
+from core.model.int8 import quantize
 from core.model.tensors import pad
 
 PROMPT = "summarize: "
@@ -19,6 +21,10 @@ _STOP = re.compile(r" ?\.$")  # In the summaries that T5 learnt from, a space st
 
 class Judge:
     def __init__(self, name: str) -> None:
+        from transformers import AutoModelForSeq2SeqLM, AutoTokenizer  # slow, and only for this
+        from transformers.utils import logging
+
+        logging.disable_progress_bar()
         found = locate(name)
         try:
             self.tokenizer: Any = AutoTokenizer.from_pretrained(found)
@@ -29,6 +35,8 @@ class Judge:
                 " to huggingface.co."
             ) from error
         self.model.eval().requires_grad_(False)
+        if found != name and uses_int8():
+            quantize(self.model, lambda: self.scores([SAMPLE], [SAMPLE]))
 
     def scores(self, sources: Sequence[str], drafts: Sequence[str]) -> list[float]:
         """For each draft, the log-probability of its least likely piece, given its source.

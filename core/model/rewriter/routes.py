@@ -26,7 +26,8 @@ def best_route(links: np.ndarray, gains: np.ndarray, move_cost: float) -> Route:
     while True:
         last = paths[:, -1]
         logits = np.where(taken, -np.inf, links[taken[:, 1].astype(int), last])
-        steps = logits - np.logaddexp.reduce(logits, 1, keepdims=True)
+        logits -= logits.max(1, keepdims=True)
+        steps = logits - np.log(np.exp(logits).sum(1, keepdims=True))
         grown = scores[:, None] + steps + gains - move_cost * (nodes < last[:, None])
         ender = int(grown[:, end].argmax())
         if grown[ender, end] > best_score:
@@ -37,5 +38,6 @@ def best_route(links: np.ndarray, gains: np.ndarray, move_cost: float) -> Route:
         open_ends = grown[:, :end].ravel()
         chosen = np.argsort(-open_ends, kind="stable")[:BEAM]
         rows, onward = np.divmod(chosen[np.isfinite(open_ends[chosen])], end)
-        paths, logs = np.c_[paths[rows], onward], np.c_[logs[rows], steps[rows, onward]]
+        paths = np.concatenate([paths[rows], onward[:, None]], 1)
+        logs = np.concatenate([logs[rows], steps[rows, onward, None]], 1)
         scores, taken = grown[rows, onward], taken[rows] | (nodes == onward[:, None])

@@ -1,9 +1,9 @@
 """English word classes: closed lists and a stemmer. All take folded words."""
 
 import re
-from functools import cache, lru_cache
-from typing import Any
+from functools import lru_cache
 
+from core.text.english import porter
 from core.text.words import is_mark, word_set
 
 DETERMINERS = word_set(
@@ -91,19 +91,12 @@ def is_negation(word: str) -> bool:
     return word in NEGATIONS or is_contracted_not(word)
 
 
-@cache
-def porter() -> Any:
-    from nltk.stem.porter import PorterStemmer
-
-    return PorterStemmer()
-
-
 @lru_cache(maxsize=20_000)
 def stem(word: str) -> str:
-    return porter().stem(word)
+    return porter.stem(word)
 
 
 @lru_cache(maxsize=200_000)
 def stems(word: str) -> tuple[str, ...]:
     """The units that ROUGE would count in a word."""
-    return tuple(porter().stem(part) if len(part) > 3 else part for part in _UNIT.findall(word))
+    return tuple(porter.stem(part) if len(part) > 3 else part for part in _UNIT.findall(word))

@@ -7,6 +7,7 @@ import regex
 from rouge_score.tokenize import tokenize
 
 from core.text.clauses import Flaw, Reading
+from core.text.english import porter
 from core.text.english.clauses import read_sentence
 from core.text.english.cohesion import definitions, find_needs
 from core.text.english.lexicon import (
@@ -14,7 +15,6 @@ from core.text.english.lexicon import (
     is_content,
     is_contracted_not,
     is_negation,
-    porter,
     stems,
 )
 from core.text.rules import NOT, Lexeme, Parse
@@ -65,7 +65,7 @@ class English:
             joins = plain == spelled
 
     def rouge_tokens(self, sentence: str) -> list[str]:
-        return tokenize(sentence, porter())
+        return tokenize(sentence, porter)
 
 
 def _with_definitions(reading: Reading, sentence: range, brackets: Set[int]) -> Reading:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import torch
 
+from core.device import has_bf16
 from core.model.anchored.features import word_features
 from core.model.backbone import Backbone
 from core.model.base import Source
@@ -18,7 +19,6 @@ from core.training.anchored.targets import Targets
 from core.training.cache import StateCache
 from core.training.corpora import Pair
 from core.training.examples import Example, cached, common_words, shards
-from core.training.precision import has_bf16
 
 
 @dataclass
@@ -46,7 +46,7 @@ def prepare(
 
     # A copy of the backbone, because half precision would spoil the shared one.
     backbone = Backbone(config.backbone, config.depth)
-    backbone.model.to(device, torch.bfloat16 if has_bf16() else torch.float32)
+    backbone.model.to(device, torch.bfloat16 if has_bf16(device) else torch.float32)
     examples = []
     for shard in shards(pairs, max_words):
         words = [_words(pair.text)[:limit] for pair, limit in shard]

@@ -201,7 +201,8 @@ def test_the_cache_s_key_covers_all_the_code_that_makes_an_example(toy, fields):
     ours = {path for path in map(Path, called) if path.is_relative_to(ROOT / "core")}
     assert ROOT / "core/text/words.py" in ours
     # These make the encoder's states, which have a key of their own, or only store bytes.
-    states = {f"{name}.py" for name in "backbone cache config device hub precision whole".split()}
+    names = "backbone cache config device hub pretrained whole"
+    states = {f"{name}.py" for name in names.split()}
     assert {path.name for path in ours - hashed} <= states
 
 
