@@ -10,7 +10,7 @@ ifeq ($(filter cpu cuda,$(TORCH)),)
 $(error TORCH must be cpu or cuda)
 endif
 
-.PHONY: install install-train run test lint examples preload deploy load kobart
+.PHONY: install install-train run test lint examples preload deploy load lecture startup kobart
 
 install: $(INSTALLED)
 install-train: .venv/.installed-train
@@ -58,6 +58,14 @@ deploy: install
 # A classroom's load on a server of its own: make load [LOAD="--visitors 3 --requests 30"]
 load: install
 	$(BIN)/python -m tools.load $(LOAD)
+
+# A class of 100, each with an article of a corpus: make lecture [LOAD="--seconds 10"]
+lecture: install
+	$(BIN)/python -m tools.lecture $(CNNDM) $(LOAD)
+
+# How long the command and the page take to start, beside the first release.
+startup: install
+	$(BIN)/python -m tools.startup
 
 # Download KoBART and train its paper and law adapters: see docs/kobart.md for the cost.
 PAPER_DATA ?= nglaura/koreascience-summarization

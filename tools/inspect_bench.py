@@ -4,18 +4,18 @@ The run's rows are repeated to that number. The peer is the same browser reading
 the same file, and doing nothing with it. It needs Playwright, and Chromium on PATH.
 """
 
-import shutil
 import sys
 import tempfile
 from itertools import cycle, islice
 from pathlib import Path
 from statistics import median
 
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Page
 
 from app.server.page import launch
 from app.tabs.inspect.example import RECORDING
 from core.inspection.runs import read_run, write_run
+from tools.browser import chromium
 
 ROWS = 1000
 REPEATS = 5
@@ -73,8 +73,8 @@ def measure(page: Page, source: Path) -> None:
 
 def main() -> None:
     served = launch("127.0.0.1")
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+    with chromium() as browser:
+        page = browser.new_page()
         page.set_default_timeout(120_000)
         page.goto(f"{served.local_url}?tab=inspect")
         measure(page, Path(sys.argv[1]) if sys.argv[1:] else RECORDING)

@@ -3,13 +3,10 @@
 It needs Playwright, which `make install` brings, and Chromium on PATH.
 """
 
-import shutil
-
-from playwright.sync_api import sync_playwright
-
 from app.player.web import web_page
 from app.tabs.summarize.examples import EXAMPLES
 from core.paths import ROOT
+from tools.browser import chromium
 
 PICTURE = ROOT / "docs" / "player.png"
 
@@ -17,8 +14,7 @@ PICTURE = ROOT / "docs" / "player.png"
 def take_picture() -> None:
     trace = EXAMPLES[0].recorded()
     step = next(i for i, step in enumerate(trace.steps) if step.op == "fill")
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+    with chromium() as browser:
         page = browser.new_page(viewport={"width": 1180, "height": 900}, device_scale_factor=1.5)
         page.emulate_media(reduced_motion="reduce")
         page.set_content(web_page(trace))

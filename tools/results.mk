@@ -21,7 +21,7 @@ starts := evaluate $(CNNDM) --models en-news --start keywords,ranked,shuffled,em
 selection := evaluate $(CNNDM) --models en-news --top-n 5,10,20,40,60,80 --threshold 0.02,0.05,0.1,0.2,0.3 --rows 200
 keybertscore := evaluate $(KOREAN_NEWS) --models ko-base,ko-paper,ko-law,reference --baseline ko-base --words 19 --rows 100 \
 	--metrics keybertscore,coverage,rouge,bleu,bertscore
-speed := bench $(CNNDM) --model en-rewrite --peers en-news,google-t5/t5-small,bart
+speed := bench $(CNNDM) --model en-rewrite --peers en-news,google-t5/t5-small,google-t5/t5-small:int8,bart,bart:int8
 
 RESULTS := news rewrite unchecked cased abstracts compress headline headline-paper keywords \
 	ko-news ko-paper ko-law starts selection keybertscore speed

@@ -19,7 +19,7 @@ def serving(
     command: Sequence[str | Path],
     folder: Path,
     settings: Mapping[str, str] = {},
-    output: IO[bytes] | None = None,
+    output: IO[bytes] | int | None = None,
 ) -> Iterator[tuple[str, int]]:
     """Yields the server's URL and process id. As on a Space, the environment gives its port."""
     with socket.socket() as probe:
@@ -34,7 +34,7 @@ def serving(
         while not _answers(url):
             if process.poll() is not None or time.monotonic() > deadline:
                 raise RuntimeError("The server didn't start.")
-            time.sleep(0.25)
+            time.sleep(0.05)
         yield url, process.pid
     finally:
         process.kill()
@@ -42,6 +42,6 @@ def serving(
 
 
 def _answers(url: str) -> bool:
-    with suppress(httpx.TransportError):
-        return httpx.get(f"{url}config", trust_env=False).is_success
+    with suppress(httpx.TransportError):  # It is plain HTTP, and loading certificates is slow.
+        return httpx.get(f"{url}config", trust_env=False, verify=False).is_success
     return False

@@ -43,7 +43,11 @@ def bench(
     ] = None,
     model: Annotated[str, typer.Option(metavar="M", help="The editor to time.")] = "en-news",
     peers: Annotated[
-        str, typer.Option(metavar="A,B", help="Other models: names, folders or hub ids.")
+        str,
+        typer.Option(
+            metavar="A,B",
+            help="Names, folders or hub ids. With :int8 after it, one runs under CTranslate2.",
+        ),
     ] = "google-t5/t5-small,bart",
     rows: Annotated[int, typer.Option(metavar="N", min=1, help="Take N evenly spaced rows.")] = 20,
     column: Column = None,

@@ -17,7 +17,7 @@ from app.server import visitors
 from core.errors import ModelUnavailable
 from core.loading import LOADING
 
-CAPACITY = 60  # jobs in each lane, running or waiting
+CAPACITY = 120  # jobs in each lane, running or waiting: a class of 100 may all press at once
 LONG = 20_000  # characters, from which a text would hold up those of a news article's length
 LOOK_SECONDS = 0.25  # how often a waiting job's client is looked for
 

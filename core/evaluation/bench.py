@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import ExitStack
+from importlib.util import find_spec
 from multiprocessing import get_context
 from statistics import fmean, median
 from typing import Any
@@ -10,7 +11,8 @@ from typing import Any
 import numpy as np
 from tqdm import tqdm
 
-from core.evaluation.contestants import Timed, call, peak_megabytes
+from core.errors import InputError
+from core.evaluation.contestants import INT8, Timed, call, peak_megabytes
 from core.io.rows import Row
 from core.metrics.rouge import rouge
 from core.summarizers.base import MAX_CHARACTERS
@@ -25,6 +27,8 @@ Ask = Callable[..., Any]  # a model's name, a contestant's method and its argume
 
 def bench(editor: str, peers: Sequence[str], rows: Sequence[Row]) -> list[dict[str, Any]]:
     """A record a model, the editor's first. Only one of them computes at a time."""
+    if any(name.endswith(INT8) for name in peers) and not find_spec("ctranslate2"):
+        raise InputError(f"A peer with {INT8} needs CTranslate2: pip install ctranslate2.")
     with ExitStack() as stack:
         processes = {
             name: stack.enter_context(ProcessPoolExecutor(1, get_context("spawn")))
@@ -50,7 +54,8 @@ def bench(editor: str, peers: Sequence[str], rows: Sequence[Row]) -> list[dict[s
         words = round(fmean(count_words(run.summary) for run in runs[editor][:BATCH]))
         for record in records:
             name = record["model"]
-            if peak := processes[name].submit(peak_megabytes).result():
+            peak = processes[name].submit(peak_megabytes).result()
+            if peak and not name.endswith(INT8):  # whose process holds the float32 weights too
                 record["peak_mb"] = peak
             record["per_second"] = round(len(batch) / ask(name, "run_batch", batch, words), 2)
         if growth := list(_growth(ask, editor, whole)):

@@ -5,14 +5,18 @@ import time
 from collections.abc import Sequence
 from functools import cache
 from itertools import accumulate
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 import torch
 
+from core.device import keep_freed_memory
 from core.errors import InputError
 from core.summarizers import catalogue
 from core.summarizers.base import Settings
 from core.summarizers.editor import EditSummarizer
+from core.summarizers.seq2seq.files import find_model
 from core.summarizers.seq2seq.summarizer import Seq2Seq
 from core.text.words import count_words, split_words
 
@@ -20,6 +24,7 @@ if sys.platform != "win32":
     import resource
 
 TOKENS = 512  # that every model reads
+INT8 = ":int8"  # after a seq2seq model's name, for CTranslate2
 
 
 class Timed(NamedTuple):
@@ -88,9 +93,12 @@ class LeftToRight:
     def _generate(self, texts: Sequence[str], words: int) -> list[list[int]]:
         articles = [self.model.encode_article(text) for text in texts]
         rate = sum(len(a.ids) for a in articles) / sum(a.words for a in articles)
-        rows = [torch.tensor(article.ids, device=self.device) for article in articles]
+        return self.write([article.ids for article in articles], max(1, round(words * rate)))
+
+    def write(self, articles: list[list[int]], tokens: int) -> list[list[int]]:
+        rows = [torch.tensor(article, device=self.device) for article in articles]
         ids = torch.nn.utils.rnn.pad_sequence(rows, batch_first=True, padding_value=-1)
-        length = 1 + max(1, round(words * rate))  # with the start token
+        length = 1 + tokens  # with the start token
         output = self.model.network.generate(
             input_ids=ids.masked_fill(ids < 0, self.model.pad),
             attention_mask=ids >= 0,
@@ -104,9 +112,44 @@ class LeftToRight:
         return output[:, 1:].tolist()
 
 
+class LeftToRightInt8(LeftToRight):
+    """The same model and decoding, in int8 under CTranslate2."""
+
+    def __init__(self, summarizer: Seq2Seq, folder: Path) -> None:
+        from ctranslate2 import Translator
+        from ctranslate2.converters import TransformersConverter
+
+        super().__init__(summarizer)
+        with TemporaryDirectory() as converted:
+            TransformersConverter(str(folder)).convert(converted, quantization="int8", force=True)
+            self.translator = Translator(
+                converted, self.device.type, intra_threads=torch.get_num_threads()
+            )
+        self.opening = summarizer.own.forced_bos_token_id
+
+    def write(self, articles: list[list[int]], tokens: int) -> list[list[int]]:
+        spell, number = self.model.tokenizer.id_to_token, self.model.tokenizer.token_to_id
+        opening = None if self.opening is None else [[spell(self.opening)]] * len(articles)
+        results = self.translator.translate_batch(
+            [list(map(spell, article)) for article in articles],
+            opening,
+            beam_size=1,
+            min_decoding_length=tokens,
+            max_decoding_length=tokens,
+            no_repeat_ngram_size=3,
+        )
+        return [list(map(number, result.hypotheses[0])) for result in results]
+
+
 @cache
 def _contestant(name: str) -> Editor | LeftToRight:
-    summarizer = catalogue.load(name)
+    keep_freed_memory()  # as an editor does for itself
+    plain = name.removesuffix(INT8)
+    summarizer = catalogue.load(plain)
+    if plain != name:
+        if not isinstance(summarizer, Seq2Seq) or summarizer.tuned:
+            raise InputError(f"{INT8} is for a seq2seq model without an adapter, not {plain}.")
+        return LeftToRightInt8(summarizer, find_model(plain).base)
     if isinstance(summarizer, EditSummarizer):
         return Editor(summarizer)
     if isinstance(summarizer, Seq2Seq):

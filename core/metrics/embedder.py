@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from core.device import chosen_device
+from core.device import chosen_device, keep_freed_memory
 from core.errors import ModelUnavailable
 from core.hub import locate
 from core.loading import load_once
@@ -25,6 +25,7 @@ class Embedder:
         from transformers.utils import logging
 
         logging.disable_progress_bar()
+        keep_freed_memory()
         found, device = locate(name), str(chosen_device())
         try:
             self._model: Any = SentenceTransformer(

@@ -16,9 +16,7 @@ from core.metrics.terms import candidate_phrases
 Method = Literal["mss", "mmr"]
 METHODS: tuple[Method, ...] = ("mss", "mmr")
 
-# KeyBERT compares every candidate with every other. In a text with more than this many,
-# it chooses among the ones nearest to the whole text.
-MMR_POOL = 2000
+MAX_CANDIDATES = 700  # that are embedded; about one news article in fifty has more
 
 
 def keyphrases(document: Document, method: Method, settings: MetricSettings) -> list[str]:
@@ -26,8 +24,10 @@ def keyphrases(document: Document, method: Method, settings: MetricSettings) -> 
     candidates = candidate_phrases(document.terms, settings.ngrams_for(document.language))
     if not candidates:
         return []
-    nearest = np.argsort(-(document.embed(candidates) @ document.vector), kind="stable")
-    pool = [candidates[i] for i in sorted(nearest[: MMR_POOL if method == "mmr" else MAX_SUM_POOL])]
+    if len(candidates) > MAX_CANDIDATES:
+        candidates = _nearest(candidates, _by_words(document, candidates), MAX_CANDIDATES)
+    nearness = document.embed(candidates) @ document.vector
+    pool = candidates if method == "mmr" else _nearest(candidates, nearness, MAX_SUM_POOL)
 
     # Only now, when the embedder has imported what these need, under its lock.
     from keybert import KeyBERT
@@ -46,6 +46,19 @@ def keyphrases(document: Document, method: Method, settings: MetricSettings) -> 
         diversity=settings.diversity,
     )
     return [phrase for phrase, _ in sorted(chosen, key=lambda pair: -pair[1])]
+
+
+def _by_words(document: Document, phrases: Sequence[str]) -> np.ndarray:
+    """A cheap guess at each phrase's nearness to the text: that of the sum of its words."""
+    split = [phrase.split() for phrase in phrases]
+    words = sorted({word for phrase in split for word in phrase})
+    vectors = dict(zip(words, document.embed(words), strict=True))
+    sums = np.array([sum(vectors[word] for word in phrase) for phrase in split])
+    return sums @ document.vector / np.linalg.norm(sums, axis=1)
+
+
+def _nearest(phrases: Sequence[str], nearness: np.ndarray, count: int) -> list[str]:
+    return [phrases[i] for i in sorted(np.argsort(-nearness, kind="stable")[:count])]
 
 
 def keybertscore(text_phrases: Sequence[str], summary_phrases: Sequence[str]) -> float:

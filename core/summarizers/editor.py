@@ -16,6 +16,7 @@ from core.model.base import EditKSum, Source
 from core.model.checkpoint import load_checkpoint
 from core.model.decoding import MAX_DRAFT
 from core.model.selection.typed import anchor_words
+from core.recent import recent
 from core.summarizers.base import Settings, check_text
 from core.summarizers.pasted import genre_notes, set_aside
 from core.text.article import Article, read_article
@@ -24,6 +25,8 @@ from core.text.language import language_warning
 from core.text.markup import plain_text
 from core.text.sentences import has_stops
 
+REMEMBERED = 32  # articles, each with up to about 12 MB of states
+REMEMBERED_CHARACTERS = 20_000
 UNPUNCTUATED = (
     "The text has hardly any full stops, so its sentences were guessed and the summary may"
     " break off."
@@ -42,16 +45,25 @@ class EditSummarizer:
 
     @torch.no_grad()
     def summarize(
-        self, text: str, settings: Settings, draft: Sequence[TraceToken] | None = None
+        self,
+        text: str,
+        settings: Settings,
+        draft: Sequence[TraceToken] | None = None,
+        remember: bool = False,
     ) -> Trace:
-        """With `draft`, start from those tokens, each at the word where its `start` lies."""
+        """With `draft`, start from those tokens, each at the word where its `start` lies.
+
+        Calls that `remember` share the encoder's pass, for when only the settings change.
+        """
         began = time.perf_counter()
-        article = self._article(text, traced=draft is not None)
-        if settings.start == "source" and settings.keywords is None and draft is None:
-            _check_draft(len(article))  # before the encoder's pass, so the refusal is quick
+        traced = draft is not None
+        if settings.start == "source" and settings.keywords is None and not traced:
+            _check_draft(len(self._article(text)))  # before the encoder, so the refusal is quick
+        read = _read_recent if remember and len(text) <= REMEMBERED_CHARACTERS else _read
+        source = read(self, text, traced)
+        article = source.article
         given = None if draft is None else _contents(article, draft)
         words = settings.words or self.config.aim(article.length, self.config.reader_words)
-        source = self.model.read([article])[0]
         trace = self.edit(source, settings.model_copy(update={"words": words}), given)
         trace.notes += self._cautions(article)
         trace.seconds = round(time.perf_counter() - began, 3)
@@ -142,6 +154,13 @@ class EditSummarizer:
             checks=list(checks),
             set_aside=set_aside(article.furniture),
         )
+
+
+def _read(summarizer: EditSummarizer, text: str, traced: bool) -> Source:
+    return summarizer.model.read([summarizer._article(text, traced)])[0]
+
+
+_read_recent = recent(REMEMBERED)(_read)
 
 
 def _contents(article: Article, draft: Sequence[TraceToken]) -> list[Content]:

@@ -101,11 +101,11 @@ def run_article(given: Json) -> Json:
     name, settings = models.choose(asked.text, asked.model), asked.settings()
     if not asked.wait and not models.is_loaded(name):
         return {"loading": name}
+    draft = asked.placed_draft() or None
+    text = plain_text(asked.text) if draft else asked.text
     with visitors.holding(asked.ticket):
-        if draft := asked.placed_draft():
-            editor, lane = as_editor(models.load(name)), lanes.ARTICLES.for_text(asked.text)
-            return _shown(lane.run(editor.summarize, plain_text(asked.text), settings, draft))
-        return _shown(models.summarize(name, asked.text, settings))
+        editor, lane = as_editor(models.load(name)), lanes.ARTICLES.for_text(text)
+        return _shown(lane.run(editor.summarize, text, settings, draft, remember=True))
 
 
 def place_in_queue(given: Json) -> int:
