@@ -26,7 +26,6 @@ from core.paths import ROOT
 from core.text.markup import plain_text
 from core.text.words import count_words, fold, split_words
 from tools.browser import chromium
-from tools.load import load_every_model
 from tools.server import serving
 from tools.visitor import Refused, Visitor
 
@@ -78,7 +77,6 @@ def main(
     rows = [row for row in read_rows(corpus, None) if isinstance(row, Row)]
     first, *articles = (row.text for row in spread(rows, visitors + 1))
     with serving([sys.executable, "app.py"], ROOT, output=sys.stderr.buffer) as (url, pid):
-        load_every_model(Visitor(url))
         with chromium() as browser:
             files, scrubbed = watch_browser(browser.new_page(), url, first)
         room, chance, began = (
@@ -105,7 +103,7 @@ def main(
             [f"Wait for the page's {len(files)} files", _percentiles(pages)],
             ["Wait for the summary", _percentiles(summaries)],
             ["Requests made by scrubbing", str(scrubbed)],
-            ["Peak memory, every shipped model loaded", f"{peak / 1e6:.0f} MB"],
+            ["Peak memory", f"{peak / 1e6:.0f} MB"],
             ["Errors", str(len(errors))],
             ["Another visitor's results", str(crossed)],
         ]

@@ -142,7 +142,10 @@ def main(
         server, room = psutil.Process(pid), Classroom(url, visitors)
         warn("Loading every shipped model…")
         load_every_model(room.visitors[0])
-        rows = [["Memory, every shipped model loaded", f"{_megabytes(server)} MB", "under 3000 MB"]]
+        rows = [
+            ["Memory, every shipped model loaded", f"{_megabytes(server)} MB", "under 3000 MB"],
+            ["With the mapped files", f"{server.memory_info().rss / 1e6:.0f} MB", ""],
+        ]
         warn("Timing the route…")
         rows += route_cost(url, min(visitors * articles, 3 * len(ARTICLES)))
         warn("Sending the class…")
@@ -168,7 +171,9 @@ def _seconds(work: Callable[..., Any], *arguments: Any) -> float:
 
 
 def _megabytes(server: psutil.Process) -> int:
-    return round(server.memory_info().rss / 1e6)
+    """Resident, less the pages of mapped files, which the system can drop and read again."""
+    memory = server.memory_info()
+    return round((memory.rss - getattr(memory, "shared", 0)) / 1e6)
 
 
 if __name__ == "__main__":

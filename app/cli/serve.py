@@ -1,5 +1,6 @@
 """`editksum serve`."""
 
+import gc
 from typing import Annotated
 
 import typer
@@ -16,6 +17,11 @@ def serve(
     device: Device = None,
 ) -> None:
     """Serve the page and its API."""
-    from app.server import page
+    gc.disable()  # The imports make a million objects that stay, and it would go over them often.
+    try:
+        from app.server import page
 
-    page.launch(host, port).block_thread()
+        served = page.launch(host, port)
+    finally:
+        gc.enable()
+    served.block_thread()

@@ -3,6 +3,7 @@
 import logging
 import os
 import threading
+import time
 from collections.abc import Iterable
 
 from app.server import lanes
@@ -68,10 +69,11 @@ def is_loaded(name: str) -> bool:
     return name in _loaded
 
 
-def load_in_background(name: str) -> None:
-    """Does nothing for a model that is loaded, or isn't listed."""
+def load_in_background(name: str, after: float = 0) -> None:
+    """`after` so many seconds. Does nothing for a model that is loaded, or isn't listed."""
 
     def attempt() -> None:
+        time.sleep(after)
         try:
             load(name)
         except ModelUnavailable as error:  # a visitor's first run tries again, and tells them

@@ -24,6 +24,7 @@ MASTHEAD = h.header[
     h.h1["EditKSum"], h.p["Watch an article’s keywords being edited into its summary."]
 ]
 STYLES = ["shared/page.css", "compare/compare.css", "results/results.css"]
+FIRST_PAGE_SECONDS = 3  # left to the first visit, which importing torch would slow
 MAX_SESSIONS = 1000  # past this, the one that has been idle longest is dropped
 MAX_REQUEST_BYTES = 2 * MAX_FILE_BYTES  # the Inspect tab sends its corpus in base64
 
@@ -102,5 +103,5 @@ def launch(host: str | None = None, port: int | None = None) -> gr.Blocks:
         address = f"{host or 'this host'}, port {port or 'default'}"
         raise InputError(f"Can't listen on {address}: try another host or port.") from error
     forget_regularly(page)
-    models.load_in_background(EXAMPLES[0].model)
+    models.load_in_background(EXAMPLES[0].model, after=FIRST_PAGE_SECONDS)
     return page

@@ -20,12 +20,17 @@ class Entailment:
         try:
             self._tokenizer: Any = AutoTokenizer.from_pretrained(found).backend_tokenizer
             self._model: Any = AutoModelForSequenceClassification.from_pretrained(
-                found, use_safetensors=True, dtype="float32"
+                found, use_safetensors=True
             )
         except (OSError, ValueError) as error:
             raise ModelUnavailable(f"The entailment model {name} could not be loaded.") from error
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(MAX_PIECES)
+        # The word embeddings stay as they are stored, so only the rows in use are ever read.
+        table = self._model.get_input_embeddings()
+        self._model.set_input_embeddings(None)
+        self._model.float().set_input_embeddings(table)
+        table.register_forward_hook(lambda module, ids, vectors: vectors.float())
         self._model.to(chosen_device()).eval()
 
     def probabilities(self, premise: str, hypothesis: str) -> dict[str, float]:
