@@ -14,7 +14,7 @@ from playwright.sync_api import expect
 
 import editksum
 from app.tabs.summarize.examples import EXAMPLES
-from core.paths import CHECKPOINTS, ROOT
+from core.paths import ROOT
 from core.summarizers import catalogue
 from tools.server import serving
 from tools.visitor import Visitor
@@ -37,6 +37,14 @@ def install(source, folder):
     (packages / "libraries.pth").write_text(sysconfig.get_path("purelib"))
     run(python, "-m", "pip", "install", *OFFLINE, "--no-compile", "--ignore-installed", source)
     return folder / "bin"
+
+
+def assert_runs_every_model(scripts, folder):
+    texts = {"en": ARTICLE, "ko": EXAMPLES[-1].text}
+    asked = [(texts[config.language], name) for name, config in catalogue.editors().items()]
+    code = f"import editksum; print(ascii([editksum.summarize(*a).summary for a in {asked!a}]))"
+    found = run(scripts / "python", "-c", code, cwd=folder)
+    assert found.strip() == ascii([editksum.summarize(*each).summary for each in asked])
 
 
 @pytest.fixture(scope="module")
@@ -73,6 +81,7 @@ def test_from_a_wheel_it_serves_and_imports(repository, elsewhere, tmp_path):
         behind = {"http_proxy": address, "no_proxy": "", "NO_PROXY": ""}
         with serving([scripts / "editksum", "serve"], elsewhere, behind) as (url, _):
             assert Visitor(url).summarize(ARTICLE).summary
+    assert_runs_every_model(scripts, elsewhere)
     code = "import editksum as e; print(e.__file__, e.summarize('A b.', 'lead')._repr_html_())"
     shown = run(scripts / "python", "-c", code, cwd=elsewhere)
     assert shown.startswith(str(tmp_path / "environment")) and "EditPlayer" in shown
@@ -87,8 +96,7 @@ def test_from_a_git_url_it_summarises(repository, elsewhere, tmp_path):
     command = install(f"git+{repository.as_uri()}", tmp_path / "environment") / "editksum"
     trace = json.loads(run(command, "summarize", "article.txt", "--json", cwd=elsewhere))
     assert trace["summary"] == editksum.summarize(ARTICLE).summary
-    shipped = tmp_path.glob(f"environment/lib/*/site-packages/editksum/{CHECKPOINTS.name}/*")
-    assert {folder.name for folder in shipped} == set(catalogue.editors())
+    assert_runs_every_model(command.parent, elsewhere)
 
 
 def test_the_wheel_can_rewrite_every_import_of_the_project():

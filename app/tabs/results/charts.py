@@ -16,7 +16,7 @@ LABEL_GAP = 3.2  # in ROUGE-2: a line of type in the overlap chart
 
 def speed() -> go.Figure:
     records = measured("speed")
-    figure = blank_figure(200, showlegend=False)
+    figure = blank_figure(260, showlegend=False)
     figure.add_bar(
         y=[name_of(r) for r in records],
         x=[r["median_ms"] / 1000 for r in records],

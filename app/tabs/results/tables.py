@@ -25,9 +25,10 @@ class Table(NamedTuple):
 
 def name_of(record: Record) -> str:
     start = record.get("settings", {}).get("start")
-    model = str(record["model"])
+    model, in_int8, _ = str(record["model"]).partition(":int8")
     unchecked = record.get("settings", {}).get("check") is False
     suffix = _UNEDITED.get(record.get("unedited", ""), ", unchecked" * unchecked)
+    suffix += " in int8" * bool(in_int8)
     return _NAMES.get(model, model) + (f", {start} start" if start else "") + suffix
 
 
@@ -102,7 +103,10 @@ def editor() -> Table:
 
 def speed() -> Table:
     keys = "median_ms p95_ms ratio passes rouge1 rouge2 peak_mb per_second".split()
-    rows = [[name_of(r), *(f"{r[key]:,}" for key in keys)] for r in measured("speed")]
+    rows = [
+        [name_of(r), *(f"{r[key]:,}" if key in r else "" for key in keys)]
+        for r in measured("speed")
+    ]
     paper = PUBLISHED["speed"]
     for name, (latency, iterations) in paper.items():
         ratio = f"{latency / paper['EditKSum'][0]:.1f}"
@@ -111,7 +115,9 @@ def speed() -> Table:
         "Speed (Table 3)",
         "One run on two CPU cores, one article at a time. Every model reads the same first 512"
         " tokens of 20 CNN/DailyMail articles, and t5-small and BART write greedily to the length"
-        " of en-rewrite’s summary, whose time includes its check. The paper timed a GPU.",
+        " of en-rewrite’s summary, whose time includes its check. Our editors run in int8,"
+        " and the peers in float32 under transformers, or in int8 under CTranslate2. The paper"
+        " timed a GPU.",
         "Model|Median, ms|95th percentile|Ratio|Decoder passes|ROUGE-1|ROUGE-2|Peak MB"
         "|Articles a second, in batches of 8",
         rows,

@@ -10,6 +10,8 @@ from app.tabs.results.charts import CHARTS
 from app.tabs.results.records import measured, score
 from app.tabs.results.tables import TABLES
 from core.editing.trace import TraceToken
+from core.errors import InputError
+from core.evaluation.contestants import call
 from core.evaluation.figures import copied_whole, new_words, overlap, stutters
 from core.evaluation.systems import make_systems, spread
 from tools import results
@@ -96,6 +98,15 @@ def test_bench_holds_a_peer_to_the_editor_s_length(run, tmp_path):
     assert status == 0 and (ours["model"], ours["ratio"], theirs["model"]) == ("en-news", 1, peer)
     assert ours["passes"] < 10 < ours["words"] <= theirs["passes"]
     assert ours["rouge1"] > theirs["rouge1"]
+
+
+def test_a_peer_in_int8_writes_as_many_tokens_as_in_float32_and_much_the_same():
+    name = "google-t5/t5-small"
+    exact, rounded = (call(peer, "run", ARTICLE, 12) for peer in (name, f"{name}:int8"))
+    assert exact.passes == rounded.passes >= 12
+    assert len({*exact.summary.split()} & {*rounded.summary.split()}) >= 4
+    with pytest.raises(InputError, match="is for a seq2seq model"):
+        call("lead:int8", "fit", ARTICLE)
 
 
 def test_systems_are_the_baseline_and_every_combination():

@@ -5,8 +5,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from core.metrics.document import Document
 from core.metrics.embedder import load_embedder
-from core.metrics.keybertscore import keybertscore
+from core.metrics.keybertscore import keybertscore, keyphrases
 from core.metrics.scorer import scorer_for
 from core.metrics.settings import EMBEDDERS, MetricSettings
 from core.metrics.terms import candidate_phrases, find_terms
@@ -99,3 +100,14 @@ def test_settings_change_the_phrases_and_the_signature():
     for sides in scored.keyphrases.values():
         assert [len(phrase.split()) for phrase in sides.text] == [2] * 5
     assert "all-MiniLM-L6-v2|phrases:5|ngrams:2-2|diversity:0.9" in scored.signature
+
+
+def test_a_long_text_embeds_a_bounded_number_of_phrases_and_keeps_its_keyphrases(monkeypatch):
+    settings = MetricSettings()
+    whole = keyphrases(Document(FERRY, "en", EMBEDDERS["en"]), "mss", settings)
+    monkeypatch.setattr("core.metrics.keybertscore.MAX_CANDIDATES", 50)
+    document = Document(FERRY, "en", EMBEDDERS["en"])
+    assert keyphrases(document, "mss", settings) == whole
+    candidates = candidate_phrases(document.terms, (1, 3))
+    assert sum(" " in phrase for phrase in document._known) <= 50
+    assert sum(" " in phrase for phrase in candidates) > 50

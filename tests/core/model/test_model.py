@@ -17,6 +17,7 @@ from core.model.config import CONFIG_FILE, WEIGHTS_FILE
 from core.model.decoding import fill_surest_first
 from core.model.selection.typed import anchor_words
 from core.paths import CHECKPOINTS
+from core.recent import forget_texts
 from core.summarizers import catalogue
 from core.summarizers.base import MAX_CHARACTERS, Settings
 from core.text.article import read_article
@@ -214,3 +215,16 @@ def test_a_typed_word_takes_its_best_unused_place_unless_its_company_says_otherw
     ]
     typed = random.Random(0).sample(["workers", "mended", "bridge"], 3)
     assert ("bridge", 8) in anchor_words(article, scores, " ".join(typed))
+
+
+def test_a_remembered_article_is_encoded_once_until_it_is_forgotten(monkeypatch):
+    editor, reads = catalogue.load("en-news"), []
+    fresh, read = editor.summarize(ARTICLE, Settings(words=20)), editor.model.read
+    monkeypatch.setattr(editor.model, "read", lambda articles: reads.append(1) or read(articles))
+    forget_texts()
+    editor.summarize(ARTICLE, Settings(words=40), remember=True)
+    assert editor.summarize(ARTICLE, Settings(words=20), remember=True).steps == fresh.steps
+    assert len(reads) == 1
+    forget_texts()
+    editor.summarize(ARTICLE, Settings(), remember=True)
+    assert len(reads) == 2
