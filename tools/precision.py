@@ -1,6 +1,7 @@
 """What int8 costs and saves: `python -m tools.precision MODEL CORPUS`, on rows with a summary."""
 
 import os
+from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
@@ -20,7 +21,7 @@ from core.metrics.rouge import rouge
 from core.text.language import detect_language
 
 
-def summarize_all(precision: str, model: str, rows: list[Row]) -> list[Trace]:
+def summarize_all(precision: str, model: str, rows: Sequence[Row]) -> list[Trace]:
     os.environ[PRECISION] = precision
     return [editksum.summarize(row.text, model) for row in rows]
 

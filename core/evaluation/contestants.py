@@ -138,7 +138,7 @@ class LeftToRightInt8(LeftToRight):
             max_decoding_length=tokens,
             no_repeat_ngram_size=3,
         )
-        return [list(map(number, result.hypotheses[0])) for result in results]
+        return [[number(token) or 0 for token in result.hypotheses[0]] for result in results]
 
 
 @cache

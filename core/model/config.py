@@ -24,6 +24,7 @@ class EditPath(BaseModel):
 
     style: str  # whose writing it follows
     keep_bias: float = 0.0  # added to a route's log-probability for each token that it keeps,
+    score_weight: float = 0.0  # with this much of a keyword's score above the draft's mean,
     move_cost: float = 0.0  # less this for each step backwards
     insert_bias: float = 0.0  # taken from the logit of opening no placeholder
 

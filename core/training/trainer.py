@@ -1,6 +1,7 @@
 """`editksum train`: prepare the corpora, run the design's stages, and calibrate."""
 
 import hashlib
+import re
 import sys
 from collections.abc import Sequence
 from itertools import product
@@ -34,6 +35,7 @@ DESIGNS: dict[str, Design] = {
     **anchored.DESIGNS,
 }
 STYLES = "rewriter.body.style"  # the weights that have a row for each style
+LORA = re.compile(r"(?<=^rewriter\.body\.lora\.)\d+")  # its number, above the plain layers
 HELD_OUT = 400  # the most articles of one corpus
 
 
@@ -105,6 +107,8 @@ def _copy_weights(start: Path, model: EditKSum) -> None:
     if STYLES in weights:  # A new style starts as the checkpoint's first.
         known = {style: row for row, style in enumerate(begun.config.styles)}
         weights[STYLES] = weights[STYLES][[known.get(style, 0) for style in model.config.styles]]
+    shift = begun.config.plain_layers - model.config.plain_layers  # A LoRA stays with its layer.
+    weights = {LORA.sub(lambda n: str(int(n[0]) + shift), k): v for k, v in weights.items()}
     try:
         model.load_state_dict(weights, strict=False)
     except RuntimeError as error:

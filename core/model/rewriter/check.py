@@ -22,6 +22,7 @@ class Sentence:
     start: Items
     copy: Items  # the source's clauses around the starting draft
     introduces: Set[str] = frozenset()  # the words that later sentences need
+    scores: Sequence[float] = ()  # as in `Lane`
     lane: Lane | None = None  # the path taken; None if all were refused
     drafts: dict[Items, CheckedDraft] = field(default_factory=dict)
 
@@ -40,7 +41,11 @@ def rewrite(
     """Gives each sentence the first path that passes; without a judge, the first path."""
     for path in config.paths:
         style = config.styles.index(path.style)
-        lanes = [Lane(row, path, style, s.start) for row, s in enumerate(sentences) if not s.lane]
+        lanes = [
+            Lane(row, path, style, s.start, s.scores)
+            for row, s in enumerate(sentences)
+            if not s.lane
+        ]
         decisions.run(lanes, max_rounds)
         if judge:
             new = [(sentences[lane.row], lane.items) for lane in lanes]

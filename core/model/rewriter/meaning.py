@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
+from core.model.rewriter.joins import broken_join
 from core.model.rewriter.passage import Items, Passage
 from core.text.clauses import balanced
 from core.text.english.clauses import has_verb
@@ -39,7 +40,9 @@ def lost_meaning(passage: Passage, items: Items) -> str | None:
         return reason
     if list(lost_conditions(source, kept, draft)):
         return DOUBT
-    return "loses who made a claim" if list(lost_claims(source, kept, draft)) else None
+    if list(lost_claims(source, kept, draft)):
+        return "loses who made a claim"
+    return broken_join(passage, items)
 
 
 def _made_active(passage: Passage, items: Items, i: int) -> bool:

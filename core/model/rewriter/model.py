@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from statistics import fmean
 from typing import Self
 
 import numpy as np
@@ -24,6 +25,7 @@ from core.model.rewriter.keywords import PlannedClauses
 from core.model.rewriter.passage import Item, Items, Passage, Passages, plain
 from core.model.rewriter.policy import Decisions
 from core.model.rewriter.replay import Replay
+from core.model.selection.keywords import UNIGRAM
 from core.text.article import Article, sources
 from core.text.detokenize import detokenize
 
@@ -74,6 +76,9 @@ class RewriterModel(EditKSum):
             _sentence(article, passages.of(number), [draft[i] for i in group], needed)
             for number, group in groups.items()
         ]
+        scores = _centred_scores(draft, probabilities[:, UNIGRAM])
+        for sentence, group in zip(sentences, groups.values(), strict=True):
+            sentence.scores = [scores[i] for i in group]
         replay = partial(Replay, sentences, list(groups.values()), partial(_content, article))
         if not max_rounds:
             return Edited(refine(draft, replay(), 0), 0)
@@ -120,6 +125,12 @@ def group_tokens(article: Article, draft: Draft) -> dict[int, list[int]]:
             groups.setdefault(current, []).append(i)
     order = [i for group in groups.values() for i in group]
     return groups if order == sorted(order) else dict(sorted(groups.items()))
+
+
+def _centred_scores(draft: Draft, scores: np.ndarray) -> list[float]:
+    """How far each token's score is above the draft's mean; 0 for a word of no source."""
+    mean = fmean([scores[token.source] for token in draft if token.source is not None] or [0])
+    return [0.0 if token.source is None else float(scores[token.source] - mean) for token in draft]
 
 
 def _sentence(

@@ -43,6 +43,7 @@ class Lane:
     path: EditPath
     style: int
     items: Items
+    scores: Sequence[float] = ()  # the extractor's, of the first `items`, less the draft's mean
     rounds: list[Round] = field(default_factory=list)
     cycled: bool = False  # whether it stopped on an earlier draft, and not on an unchanged one
 
@@ -79,7 +80,10 @@ class Decisions:
     def route(self, draft: Decoded, lane: Lane) -> tuple[Route, list[float]]:
         """The lane's route through its draft, and the probability of keeping each token."""
         keep, links = map(array, self.rewriter.reposition(draft))
-        route = best_route(links, np.full_like(keep, lane.path.keep_bias), lane.path.move_cost)
+        gains = np.full_like(keep, lane.path.keep_bias)
+        if lane.scores and not lane.rounds:
+            gains += lane.path.score_weight * np.array(lane.scores)
+        route = best_route(links, gains, lane.path.move_cost)
         return route, (0.5 + 0.5 * np.tanh(keep / 2)).tolist()
 
     def _round(self, lanes: Sequence[Lane]) -> None:

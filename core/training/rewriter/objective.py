@@ -27,7 +27,7 @@ from core.training.rewriter.pairs import REWORDED, SentencePair, common_words, s
 
 FILLED = 0.35  # the share of first drafts whose placeholders are filled too
 NOISED = 0.12  # of pairs, for which a nearly finished draft is learnt from as well
-OWN = 0.22  # and for which the model's own draft is
+OWN = 0.3  # and for which the model's own draft is
 
 
 class Task(NamedTuple):

@@ -8,12 +8,14 @@ from test_model import ARTICLE, SENTENCES, run, words_of
 
 from core.editing.draft import start_draft
 from core.inspection.inspection import resume
+from core.model.config import EditPath
 from core.model.rewriter.body import Query
 from core.model.rewriter.check import NOT_FLUENT
 from core.model.rewriter.layout import Layout
 from core.model.rewriter.meaning import lost_meaning
 from core.model.rewriter.model import GATHERED, group_tokens
 from core.model.rewriter.passage import WRITABLE, Item, Passages, is_content, plain
+from core.model.rewriter.policy import Decisions, Lane
 from core.model.rewriter.routes import best_route
 from core.summarizers import catalogue
 from core.text.article import read_article
@@ -112,6 +114,12 @@ def test_the_search_finds_the_best_of_all_routes(seed):
         ('It was "a sad day," in all.', 'It was "a sad day,".', "stray mark"),
         ("The oldest boat in the bay sank.", "The oldest boat in the bay.", "no main verb"),
         ("The crew was then told to wait.", "The crew told to wait.", "passive"),
+        ("Oké met the former mayor today.", "Oké met the mayor today.", "loses “former”"),
+        ("Waves broke the town's wall at noon.", "Waves broke the town's at noon.", "owner"),
+        ("Oké has won after a fight with rivals.", "Oké has won with rivals.", "two clauses"),
+        ("Oké, a sailor, has a rival at sea.", "Oké is a rival at sea.", "verb that its source"),
+        ("Oké insists the boat was sound.", "Oké says the boat was sound.", None),
+        ("The boat, which was old, sank at noon.", "The boat sank at noon.", None),
         ("The boat was sound, its owner said.", "Its owner says the boat was sound.", None),
         ("The boat sank at noon, but nobody drowned.", "The boat sank at noon.", None),
         ("The boat sank at noon and Oké said it was old.", "The boat sank at noon.", None),
@@ -204,3 +212,14 @@ def test_an_unchecked_run_is_resumed_unchecked(rewriter):
     trace = run(rewriter, check=False, words=20)
     resumed = resume(rewriter, trace, trace.steps[0].tokens)
     assert resumed.summary == trace.summary and not resumed.checks
+
+
+def test_a_path_that_weighs_scores_keeps_the_keywords_that_score_best(rewriter):
+    network, passage = rewriter.model.rewriter, passage_of(SENTENCES[5])
+    items = tuple(passage.copy(at) for at in passage.sentence if is_content(passage.words[at]))
+    scores = [0.5 if i < 5 else -0.5 for i in range(len(items))]
+    lane = Lane(0, EditPath(style="", score_weight=100), 0, items, scores)
+    with torch.no_grad():
+        decisions = Decisions(network, network.body.read([passage]))
+        route, _ = decisions.route(decisions.decode([lane.query(items)])[0], lane)
+    assert sorted(route.order) == list(range(5))

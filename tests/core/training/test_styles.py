@@ -23,6 +23,12 @@ def rewriter_config(styles, **fields):
     return ModelConfig(heads="rewriter", styles=styles, paths=[{"style": styles[0]}], **fields)
 
 
+def saved(model, tmp_path):
+    start = make_folder(tmp_path / "start")
+    write_whole({start / name: data for name, data in checkpoint_files(model).items()})
+    return start
+
+
 def test_a_known_style_keeps_its_weights_and_a_new_one_starts_as_the_first(tmp_path):
     toy_task.make(tmp_path)
     toy = {"backbone": str(tmp_path / "bert"), "writer": str(tmp_path / "distilbert")}
@@ -31,9 +37,7 @@ def test_a_known_style_keeps_its_weights_and_a_new_one_starts_as_the_first(tmp_p
         for styles in (["news", "headline"], ["headline", REWORDED, "news"])
     )
     begun.state_dict()[STYLES][:] = torch.tensor([[1.0], [2.0]])
-    start = make_folder(tmp_path / "start")
-    write_whole({start / name: data for name, data in checkpoint_files(begun).items()})
-    _copy_weights(start, model)
+    _copy_weights(saved(begun, tmp_path), model)
     assert [set(row) for row in model.state_dict()[STYLES].tolist()] == [{2}, {1}, {1}]
 
 
@@ -56,3 +60,13 @@ def test_reworded_learns_from_the_first_style_s_pairs_that_do_more_than_shorten(
 
     assert counts("news", "other") == [[1, 1, 2], [1, 1, 2], [0, 0, 0]]
     assert counts("news", "other", REWORDED) == [[1, 1, 2], [1, 1, 2], [0, 1, 2]]
+
+
+def test_a_lora_stays_with_its_layer_when_more_layers_are_adapted(tmp_path):
+    toy_task.make(tmp_path)
+    toy = {"backbone": str(tmp_path / "bert"), "writer": str(tmp_path / "distilbert")}
+    toy |= {"encoder_layers": [1], "decoder_layers": 2}
+    begun, model = (build_model(rewriter_config(["news"], plain_layers=n, **toy)) for n in (1, 0))
+    begun.rewriter.body.lora[0][0].up.data += 1
+    _copy_weights(saved(begun, tmp_path), model)
+    assert [layer[0].up.max().item() for layer in model.rewriter.body.lora] == [0, 1]
