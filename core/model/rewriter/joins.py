@@ -11,10 +11,12 @@ from core.model.rewriter.passage import Items, Passage
 from core.text.english import lexicon as en
 from core.text.english.clauses import finite_verbs
 from core.text.english.headline_forms import is_past
+from core.text.english.qualifiers import BOUND
 from core.text.words import is_mark, word_set
 
 _BE = word_set("is are was were be been being")
 _OPENS_CLAUSE = (en.SUBORDINATORS - {"that"}) | word_set("as after before but")
+_PERSONS = en.SPEAKERS | word_set("me us your he him his she her they them their")
 _REVERSES = word_set("former ex fake false would-be")
 
 
@@ -45,12 +47,20 @@ def _fault(source: Sequence[str], join: Join) -> str | None:
     gap, following = source[left + 1 : right], source[right]
     if gap and gap[-1] in _REVERSES and en.is_content(following):
         return f"loses “{gap[-1]}”"
+    other = _PERSONS.intersection(gap) and _PERSONS.intersection(written) - set(source)
+    if other or (gap[-1:] in (["i"], ["we"], ["you"]) and en.SPEAKERS.isdisjoint(written)):
+        return "puts one person for another"
+    if gap[-3:] in (["as", "many", "as"], ["as", "much", "as"]):
+        return BOUND
     if left < 0:
-        return None
+        unquoted = gap[-2:] == [",", '"'] and '"' not in source[right:] and '"' not in written
+        return "keeps a speaker without what was said" if unquoted else None
     if gap and (source[left].endswith("'s") or gap[0] == "'s") and "'s" not in written:
         owned = list(takewhile(en.is_content, source[left + 1 + (gap[0] == "'s") : right + 1]))
         if owned and following not in owned:
             return "keeps an owner without what is owned"
+    if "and" in gap and following in ("are", "were", "have"):
+        return "loses half of its subject"
     participle = is_past(following) or following.endswith("ing")
     if _BE.intersection(written) and _BE.isdisjoint(gap) and gap[-1:] != [","] and not participle:
         return "has a verb that its source lacks"

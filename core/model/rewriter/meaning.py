@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
+from core.model.rewriter.ends import broken_end
 from core.model.rewriter.joins import broken_join
 from core.model.rewriter.passage import Items, Passage
 from core.text.clauses import balanced
-from core.text.english.clauses import has_verb
+from core.text.english.clauses import finite_verbs
 from core.text.english.headline_forms import is_past
-from core.text.english.lexicon import is_content
+from core.text.english.lexicon import SUBORDINATORS, is_content
 from core.text.english.qualifiers import DOUBT, lost_claims, lost_conditions, lost_qualifiers
 from core.text.words import STOPS, is_mark
 
@@ -22,7 +23,7 @@ def lost_meaning(passage: Passage, items: Items) -> str | None:
     """Why the draft misreports its sentence or is no whole sentence, if a rule can tell."""
     draft = [item.word or "" for item in items]
     start, source = passage.sentence.start, passage.words[passage.sentence.start :]
-    kept = {item.at - start for item in items if item.at >= start}
+    kept = [item.at - start for item in items if item.at >= start]
     if sum(not is_mark(word) for word in draft) < MIN_WORDS:
         return "is too short for a sentence"
     if _ends(source) and not _ends(draft):
@@ -32,7 +33,8 @@ def lost_meaning(passage: Passage, items: Items) -> str | None:
     if _stray_marks(draft) - _stray_marks(source):
         return "has a stray mark"
     inflects = any(item.at >= 0 and item != passage.copy(item.at) for item in items)
-    if has_verb(source) and not has_verb(draft) and not inflects:
+    verbs = (finite_verbs, _has_main_verb)
+    if any(has(source) and not has(draft) for has in verbs) and not inflects:
         return "has no main verb"
     if any(_made_active(passage, items, i) for i in range(len(items))):
         return "loses a passive"
@@ -42,7 +44,14 @@ def lost_meaning(passage: Passage, items: Items) -> str | None:
         return DOUBT
     if list(lost_claims(source, kept, draft)):
         return "loses who made a claim"
-    return broken_join(passage, items)
+    return broken_join(passage, items) or broken_end(source, kept, draft)
+
+
+def _has_main_verb(words: Sequence[str]) -> bool:
+    """A verb before any "when" or "who", or else one more than those clauses need."""
+    verbs = finite_verbs(words)
+    clauses = [i for i, word in enumerate(words) if word in SUBORDINATORS and word != "that"]
+    return bool(verbs) and (len(verbs) > len(clauses) or verbs[0] < clauses[0])
 
 
 def _made_active(passage: Passage, items: Items, i: int) -> bool:
