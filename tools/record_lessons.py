@@ -80,7 +80,7 @@ def failure_cases(searched: Searched) -> list[Case]:
 
 
 def table_6_cases(searched: Searched) -> list[Case]:
-    """The longest run that puts another form in a deleted word's place, and the plainest."""
+    """The longest run that writes a deleted word in another form; the plainest of several rounds."""
     rounds = [answer["traces"][0].steps[-1].round for _, answer in searched]
     edits = [sum(answer["traces"][0].edit_counts().values()) for _, answer in searched]
     reworded = [i for i, (_, answer) in enumerate(searched) if answer["reworded"]]
@@ -91,10 +91,10 @@ def table_6_cases(searched: Searched) -> list[Case]:
         f" and wrote another form of it, and {again} of those edited in more than one round."
     )
     longest = max(reworded or [0], key=lambda i: (rounds[i], -edits[i]))
-    plainest = min(reworded or [0], key=lambda i: (rounds[i], edits[i]))
+    other = max(set(range(len(searched))) - {longest}, key=lambda i: (rounds[i] > 1, -edits[i], -i))
     return [
-        _found("rounds", "Like Table 6", searched, longest, finding),
-        _found("plain", "The fewest edits", searched, plainest, finding),
+        _found("plain", "Another form", searched, longest, finding),
+        _found("rounds", "Several rounds", searched, other, finding),
     ]
 
 

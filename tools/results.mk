@@ -13,7 +13,7 @@ abstracts := evaluate $(call test_split,en/scitldr) --models en-news --words 20 
 compress := evaluate $(call test_split,en/googlecomp) --models en-compress --start keywords,ranked --baseline first-10
 headline := evaluate $(GIGAWORD) --models en-headline --start keywords,ranked --baseline first-10
 headline-paper := evaluate $(GIGAWORD) --models en-headline-paper --baseline first-10 --unedited
-keywords := evaluate $(GIGAWORD) --models en-headline-paper --baseline build/headline-from-empty
+keywords := evaluate $(GIGAWORD) --models build/headline-from-keywords --baseline build/headline-from-empty
 ko-news := evaluate $(KOREAN_NEWS) --models ko-base,ko-paper,ko-law --baseline first-19 --unedited
 ko-paper := evaluate $(call test_split,ko/paper) --models ko-paper --baseline first-8
 ko-law := evaluate $(call test_split,ko/law) --models ko-law --baseline first-60
@@ -26,18 +26,22 @@ speed := bench $(CNNDM) --model en-rewrite --peers en-news,google-t5/t5-small,go
 RESULTS := news rewrite unchecked cased abstracts compress headline headline-paper keywords \
 	ko-news ko-paper ko-law starts selection keybertscore speed
 
+# These run as a user's would, in int8. The others are in float32, which every CPU repeats.
+IN_INT8 := rewrite unchecked headline-paper speed
+
 .PHONY: results
 results: $(RESULTS:%=result-%)
 
 # Rows that were left out make evaluate exit with 1, so the output is the test of success.
 result-%: install
 	@mkdir -p build
-	$(BIN)/editksum $($*) --json > build/$*.jsonl || test -s build/$*.jsonl
+	EDITKSUM_PRECISION=$(if $(filter $*,$(IN_INT8)),auto,float32) \
+		$(BIN)/editksum $($*) --json > build/$*.jsonl || test -s build/$*.jsonl
 	mv build/$*.jsonl assets/results/
 	$(BIN)/python -m tools.results
 
 result-news: build/cnndm.test.jsonl
-result-keywords: build/headline-from-empty/.trained
+result-keywords: build/headline-from-empty/.trained build/headline-from-keywords
 
 # The corpus carries bart-large-cnn's published summaries, which are scored as its candidates.
 build/cnndm.test.jsonl:
@@ -47,3 +51,8 @@ build/cnndm.test.jsonl:
 build/headline-from-empty/.trained: recipes/headline-from-empty.toml | install
 	$(BIN)/editksum train $< --out $(@D)
 	touch $@
+
+# Its twin with keywords is the small en-headline-paper of the first release.
+build/headline-from-keywords:
+	mkdir -p $@
+	git archive 1a3fa5e:checkpoints/en-headline-paper | tar -x -C $@

@@ -9,6 +9,7 @@ from app.tabs.results.records import CORPORA, Record, by_corpus, by_start, measu
 ROUGE = ("rouge1", "rouge2", "rougeL")
 _NAMES = {
     "candidate": "BART (its published summaries)",
+    "build/headline-from-keywords": "the paper’s heads on MiniLM, 700 steps",
     "build/headline-from-empty": "the same, trained from empty drafts",
     "google-t5/t5-small": "t5-small",
     "bart": "BART",

@@ -211,6 +211,7 @@ def test_the_summary_is_the_drafts_that_passed(rewriter):
 def test_when_every_path_is_refused_a_rule_copies_and_the_trace_says_so(rewriter, monkeypatch):
     monkeypatch.setattr(rewriter.config, "min_fluency", 1)
     monkeypatch.setattr(rewriter.config, "paths", rewriter.config.paths[:1])
+    monkeypatch.setattr("core.model.rewriter.check.lost_meaning", lambda *_: None)
     trace = run(rewriter, keywords="Volunteers carrying radios hall")
     [check] = trace.checks
     assert trace.summary == SENTENCES[5] == ARTICLE[check.start : check.end] and check.copied
