@@ -16,7 +16,7 @@ def caveats() -> dict[str, tuple[str, str]]:
     times = {record["model"]: record["ratio"] for record in measured("speed")}
     return {
         "speed": (
-            f"en-rewrite is {times['google-t5/t5-small']:g} times as fast as t5-small,",
+            f"en-rewrite is {times['google-t5/t5-small:int8']:g} times as fast as t5-small in int8,",
             "the left-to-right model nearest its size; BART is far larger. en-news only selects,"
             " so its speed says nothing about editing against writing. Twenty articles are too few"
             " to compare ROUGE.",
@@ -29,9 +29,10 @@ def caveats() -> dict[str, tuple[str, str]]:
             " of its test split, mostly from the Daily Mail.",
         ),
         "editor": (
-            "No editor here raises ROUGE over the rule alone.",
+            "No editor of articles raises ROUGE over its search alone.",
             "en-rewrite turns keywords into sentences by its own edits, but copying the search’s"
-            " clauses scores as well or better. The check trades deletions for grammar and truth.",
+            " clauses scores as well or better. The check trades edits for grammar and truth."
+            " en-headline-paper does better than its keywords.",
         ),
         "edits": (
             "From their own keywords the models mostly insert.",

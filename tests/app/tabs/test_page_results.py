@@ -32,6 +32,7 @@ def test_grey_is_only_for_what_was_published():
 
 def test_the_caveats_still_hold_for_the_result_files():
     assert all(shortfall(name) > 0 for name in ("news", "rewrite", "headline"))
-    for name in ("rewrite", "headline-paper"):
+    for name, rule_wins in {"rewrite": True, "headline-paper": False}.items():
         own = [record for record in measured(name) if record["model"].startswith("en-")]
-        assert max(own, key=lambda record: score(record, "rouge1")).get("unedited"), name
+        best = max(own, key=lambda record: score(record, "rouge1"))
+        assert bool(best.get("unedited")) == rule_wins, name
