@@ -80,7 +80,7 @@ def failure_cases(searched: Searched) -> list[Case]:
 
 
 def table_6_cases(searched: Searched) -> list[Case]:
-    """The longest run that writes a deleted word in another form; the plainest of several rounds."""
+    """The longest run that rewords a deleted word, and the plainest of several rounds."""
     rounds = [answer["traces"][0].steps[-1].round for _, answer in searched]
     edits = [sum(answer["traces"][0].edit_counts().values()) for _, answer in searched]
     reworded = [i for i, (_, answer) in enumerate(searched) if answer["reworded"]]
