@@ -64,7 +64,7 @@ def test_the_rewriter_and_its_check_work_much_as_in_float32(in_int8):
     rounded = EditSummarizer.load("en-rewrite", CHECKPOINTS / "en-rewrite")
     assert 0 < error(rounded.read(ARTICLE).states, exact.read(ARTICLE).states) < 0.15
 
-    drafts = ["The council will discuss a grant on Friday.", "The council grant at its on Friday."]
+    drafts = [SENTENCES[6], "The council grant at its on Friday."]
     sound, broken = rounded.model.judge.scores([SENTENCES[6]] * 2, drafts)
     assert broken < rounded.config.min_fluency < sound
 
