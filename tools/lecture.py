@@ -79,11 +79,8 @@ def main(
     with serving([sys.executable, "app.py"], ROOT, output=sys.stderr.buffer) as (url, pid):
         with chromium() as browser:
             files, scrubbed = watch_browser(browser.new_page(), url, first)
-        room, chance, began = (
-            [Visitor(url) for _ in articles],
-            random.Random(0),
-            time.perf_counter(),
-        )
+        room = [Visitor(url) for _ in articles]
+        chance, began = random.Random(0), time.perf_counter()
         with ThreadPoolExecutor(len(room)) as pool:
             jobs = [
                 pool.submit(visit, visitor, files, article, began + chance.uniform(0, seconds))

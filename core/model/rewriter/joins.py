@@ -14,7 +14,6 @@ from core.text.english.headline_forms import is_past
 from core.text.english.qualifiers import BOUND
 from core.text.words import is_mark, word_set
 
-_BE = word_set("is are was were be been being")
 _OPENS_CLAUSE = (en.SUBORDINATORS - {"that"}) | word_set("as after before but")
 _PERSONS = en.SPEAKERS | word_set("me us your he him his she her they them their")
 _REVERSES = word_set("former ex fake false would-be")
@@ -62,7 +61,12 @@ def _fault(source: Sequence[str], join: Join) -> str | None:
     if "and" in gap and following in ("are", "were", "have"):
         return "loses half of its subject"
     participle = is_past(following) or following.endswith("ing")
-    if _BE.intersection(written) and _BE.isdisjoint(gap) and gap[-1:] != [","] and not participle:
+    if (
+        en.BE.intersection(written)
+        and en.BE.isdisjoint(gap)
+        and gap[-1:] != [","]
+        and not participle
+    ):
         return "has a verb that its source lacks"
     if is_mark(following) or "and" in written or (gap and is_mark(gap[-1])):
         return None

@@ -9,14 +9,13 @@ from core.model.rewriter.passage import Items, Passage
 from core.text.clauses import balanced
 from core.text.english.clauses import finite_verbs
 from core.text.english.headline_forms import is_past
-from core.text.english.lexicon import SUBORDINATORS, is_content
+from core.text.english.lexicon import BE, SUBORDINATORS, is_content
 from core.text.english.qualifiers import DOUBT, lost_claims, lost_conditions, lost_qualifiers
 from core.text.words import STOPS, is_mark
 
 MIN_WORDS = 4
 
 _PAUSES = frozenset([",", ";", ":", "--", "–", "—"])
-_BE = frozenset("is are was were be been being".split())
 
 
 def lost_meaning(passage: Passage, items: Items) -> str | None:
@@ -60,11 +59,9 @@ def _made_active(passage: Passage, items: Items, i: int) -> bool:
     if at not in passage.sentence or not word or not is_past(passage.words[at]):
         return False
     before = passage.words[max(passage.sentence.start, at - 2) : at]
-    passive = not _BE.isdisjoint(before) and not (
-        is_content(before[-1]) and before[-1][-2:] != "ly"
-    )
+    passive = not BE.isdisjoint(before) and not (is_content(before[-1]) and before[-1][-2:] != "ly")
     joined = i and items[i - 1].word in (",", "and")
-    return passive and not joined and _BE.isdisjoint(item.word for item in items[max(0, i - 3) : i])
+    return passive and not joined and BE.isdisjoint(item.word for item in items[max(0, i - 3) : i])
 
 
 def _ends(words: Sequence[str]) -> bool:
