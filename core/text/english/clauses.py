@@ -70,7 +70,7 @@ def read_sentence(words: Sequence[str]) -> Reading:
         c for c in parentheses(words) if words[c.start + 1] not in _SUPPLIED or c.stop - c.start > 3
     )
     asides = [Clause(0, opening, aside=True), *remarks]
-    dashes = [i for i in range(opening, len(words)) if words[i] in _DASHES]
+    dashes = [i for i in range(opening, len(words)) if _is_dash(words, i)]
     if len(dashes) == 2 and dashes[1] - dashes[0] > 2:
         asides.append(Clause(dashes[0], dashes[1] + 1, aside=True))
     asides += [Clause(i, i + 1, aside=True) for i, word in enumerate(words) if _PICTURE.match(word)]
@@ -142,7 +142,7 @@ def _opening(words: Sequence[str]) -> int:
             break
         before = words[i - 1] if i else ""
         label = word == ":" and i <= 4 and not {'"', "'", "‘", "“"} & set(words[i + 1 : i + 2])
-        dash = word in _DASHES and (before == ")" or (i <= 4 and _lone_dash(words, i)))
+        dash = _is_dash(words, i) and (before == ")" or (i <= 4 and _lone_dash(words, i)))
         agency = word == ")" and (words[0] == "(" or before in {"cnn", "ap", "reuters", "afp"})
         if label or dash or agency or (i == start and _BULLET.match(word)):
             start = i + 1
@@ -154,8 +154,14 @@ def _opening(words: Sequence[str]) -> int:
     return start + (len(rest) == 2 and rest[0] in _CONJUNCTIONS | {"however", "meanwhile"})
 
 
+def _is_dash(words: Sequence[str], i: int) -> bool:
+    """Not the one in a score or a range, such as "2 - 0"."""
+    inside = 0 < i < len(words) - 1 and words[i - 1][-1].isdigit() and words[i + 1][0].isdigit()
+    return words[i] in _DASHES and not inside
+
+
 def _lone_dash(words: Sequence[str], i: int) -> bool:
-    return not _DASHES & set(words[i + 1 :])
+    return not any(_is_dash(words, j) for j in range(i + 1, len(words)))
 
 
 def _verb(words: Sequence[str], i: int) -> bool:
@@ -264,7 +270,7 @@ class _Sentence:
         word, after = self.words[i], self.words[i + 1]
         if word == "-" and after in {"to", "or"}:  # "mid- to late April"
             return False
-        if word == ";" or (word in _DASHES and _lone_dash(self.words, i)):
+        if word == ";" or (_is_dash(self.words, i) and _lone_dash(self.words, i)):
             return True
         if word == "," and self.words[i - 1].isdigit() and self.words[i - 2] == ",":
             return False  # "an April 4, 1996, meeting"

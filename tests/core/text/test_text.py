@@ -131,6 +131,8 @@ def test_clauses_that_can_go(sentence, shortest):
         "The viaduct was the longest brick bridge in the land when it opened.",
         "The new cell kept most of its charge after 2,500 cycles in the cold.",
         "Ten people remain missing, the minister told reporters at the scene.",
+        "The rowers of Port Elm beat their old rivals from Skerrow 2 - 0 in the final.",
+        "Port Elm won the first race 2 - 0 and the second 3 - 1 in the final.",
         "Adult frogs measure 22–28 mm from snout to vent.",
         '"We will close the old stone bridge when the river rises," she said.',
     ],
