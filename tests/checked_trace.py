@@ -52,7 +52,7 @@ CHECKED = Trace(
             "end": len(TEXT),
             "drafts": [
                 {"text": "Had no no crew", "score": -6.25, "refused": "is not fluent"},
-                {"text": "Orla had no crew", "score": -1.5},
+                {"text": "Orla had no crew", "score": -1.5, "repairs": True},
             ],
         },
     ],

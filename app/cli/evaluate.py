@@ -35,6 +35,7 @@ _MEANS = {
     "writes_word": "% with a word that its sentence lacks",
     "edits_again": "% changed after the first fill",
     "sentences": "Sentences checked",
+    "repairs": "  of them repaired",
     "copies": "  of them copied",
     "strays_deleted": "% of strays deleted",
     "keywords_kept": "% of the rest kept",

@@ -73,11 +73,11 @@ function checkOutcome(checks) {
   return `${outcome} ${BY_RULE} edited ${copied} of ${count(checks.length, "sentence")}.`;
 }
 
-function checkedDraft({ text, score, refused }) {
+function checkedDraft({ text, score, refused, repairs }) {
   const verdict = refused == null ? h("b", "Accepted") : [h("b", "Refused"), `: ${refused}`];
   const judged = score != null && ` · score ${score.toFixed(2).replace("-", "−")}`;
   return h(refused == null ? "li.accepted" : "li.refused", [
     text ? h("p.tried", text) : h("p.tried.empty", "No words"),
-    h("p.verdict", verdict, judged),
+    h("p.verdict", verdict, judged, repairs && " · the model’s repair of the refused draft"),
   ]);
 }

@@ -66,6 +66,7 @@ class CheckedDraft(BaseModel):
     text: str
     score: float | None = None  # the judge's log-probability of its least likely piece, if asked
     refused: str | None = None  # the reason
+    repairs: bool = False  # whether it was edited on from a refused draft, and not the keywords
 
 
 class SentenceCheck(BaseModel):

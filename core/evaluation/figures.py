@@ -34,7 +34,12 @@ def summary_figures(trace: Trace) -> dict[str, float]:
             **{name: 100 * made for name, made in own_edits(trace).items()},
         }
     if trace.checks:
-        figures |= {"sentences": len(trace.checks), "copies": sum(c.copied for c in trace.checks)}
+        repaired = (d.repairs and not d.refused for check in trace.checks for d in check.drafts)
+        figures |= {
+            "sentences": len(trace.checks),
+            "repairs": sum(repaired),
+            "copies": sum(check.copied for check in trace.checks),
+        }
     return figures
 
 

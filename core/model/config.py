@@ -23,6 +23,7 @@ class EditPath(BaseModel):
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
 
     style: str  # whose writing it follows
+    repairs: bool = False  # whether it starts from the last refused draft, and not the keywords
     keep_bias: float = 0.0  # added to a route's log-probability for each token that it keeps,
     score_weight: float = 0.0  # with this much of a keyword's score above the draft's mean,
     move_cost: float = 0.0  # less this for each step backwards
@@ -89,6 +90,8 @@ class ModelConfig(BaseModel):
                 raise ValueError("the rewriter is for English, with plans = true")
             if not self.paths or any(path.style not in self.styles for path in self.paths):
                 raise ValueError("the rewriter needs paths, each in one of its styles")
+            if self.paths[0].repairs:
+                raise ValueError("the first path has no refused draft to repair")
         if self.plain_layers >= self.decoder_layers:
             raise ValueError("plain_layers must leave a layer to adapt")
         return self

@@ -39,17 +39,26 @@ def rewrite(
     spell: Speller,
 ) -> None:
     """Gives each sentence the first path that passes; without a judge, the first path."""
+    last: dict[int, Lane] = {}  # by row
     for path in config.paths:
         style = config.styles.index(path.style)
-        lanes = [
-            Lane(row, path, style, s.start, s.scores)
-            for row, s in enumerate(sentences)
-            if not s.lane
-        ]
+        waiting = [(row, s) for row, s in enumerate(sentences) if not s.lane]
+        if path.repairs:  # The last of a lane's rounds changed nothing, unless it was cut short.
+            lanes = [
+                Lane(row, path, style, last[row].items, before=last[row].history[:-1])
+                for row, _ in waiting
+                if not last[row].cycled and len(last[row].history) < max_rounds
+            ]
+        else:
+            lanes = [Lane(row, path, style, s.start, s.scores) for row, s in waiting]
+        last |= {lane.row: lane for lane in lanes}
         decisions.run(lanes, max_rounds)
         if judge:
             new = [(sentences[lane.row], lane.items) for lane in lanes]
-            _check([(s, items) for s, items in new if items not in s.drafts], judge, config, spell)
+            new = [(sentence, items) for sentence, items in new if items not in sentence.drafts]
+            _check(new, judge, config, spell)
+            for sentence, items in new:
+                sentence.drafts[items].repairs = path.repairs
         for lane in lanes:
             if not judge or not sentences[lane.row].drafts[lane.items].refused:
                 sentences[lane.row].lane = lane
@@ -58,21 +67,35 @@ def rewrite(
 def _check(
     drafts: Sequence[tuple[Sentence, Items]], judge: Judge, config: ModelConfig, spell: Speller
 ) -> None:
-    """The rules first. A draft that equals the copy passes: refusing it would change nothing."""
+    """A draft that equals the copy passes: refusing it would change nothing."""
     waiting = []
     for sentence, items in drafts:
-        passage = sentence.passage
-        checked = sentence.drafts[items] = CheckedDraft(text=spell(passage, items))
+        checked = sentence.drafts[items] = CheckedDraft(text=spell(sentence.passage, items))
         if [item.word for item in items] != [item.word for item in sentence.copy]:
-            checked.refused = lost_meaning(passage, items)
-            if not checked.refused and sentence.introduces - {item.word for item in items}:
-                checked.refused = NOT_INTRODUCED
-            if not checked.refused:
-                borrows = any(0 <= item.at < passage.sentence.start for item in items)
-                read = range(len(passage.words)) if borrows else passage.sentence
-                waiting.append((spell(passage, tuple(map(passage.copy, read))), checked))
+            if sentence.introduces - {item.word for item in items}:
+                checked.refused = lost_meaning(sentence.passage, items) or NOT_INTRODUCED
+            else:
+                waiting.append((sentence, items))
+    found = check_drafts([(s.passage, items) for s, items in waiting], judge, config, spell)
+    for (sentence, items), checked in zip(waiting, found, strict=True):
+        sentence.drafts[items] = checked
+
+
+def check_drafts(
+    drafts: Sequence[tuple[Passage, Items]], judge: Judge, config: ModelConfig, spell: Speller
+) -> list[CheckedDraft]:
+    """The rules first, and the judge on what they pass."""
+    found, waiting = [], []
+    for passage, items in drafts:
+        checked = CheckedDraft(text=spell(passage, items), refused=lost_meaning(passage, items))
+        found.append(checked)
+        if not checked.refused:
+            borrows = any(0 <= item.at < passage.sentence.start for item in items)
+            read = range(len(passage.words)) if borrows else passage.sentence
+            waiting.append((spell(passage, tuple(map(passage.copy, read))), checked))
     if waiting:
         scores = judge.scores([source for source, _ in waiting], [c.text for _, c in waiting])
         for (_, checked), score in zip(waiting, scores, strict=True):
             checked.score = round(score, 2)
             checked.refused = NOT_FLUENT if score < config.min_fluency else None
+    return found

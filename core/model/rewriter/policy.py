@@ -34,6 +34,11 @@ class Round(NamedTuple):
     counts: list[int]  # of placeholders, in each slot of the repositioned draft
     filled: Filled
 
+    @property
+    def items(self) -> Items:
+        """The draft after it."""
+        return tuple(item for item, _ in self.filled)
+
 
 @dataclass
 class Lane:
@@ -44,8 +49,13 @@ class Lane:
     style: int
     items: Items
     scores: Sequence[float] = ()  # the extractor's, of the first `items`, less the draft's mean
+    before: Sequence[Round] = ()  # the rounds of other paths that led to the first `items`
     rounds: list[Round] = field(default_factory=list)
     cycled: bool = False  # whether it stopped on an earlier draft, and not on an unchanged one
+
+    @property
+    def history(self) -> list[Round]:
+        return [*self.before, *self.rounds]
 
     def query(self, items: Items) -> Query:
         return Query(self.row, self.style, bool(self.rounds), items)
@@ -69,7 +79,8 @@ class Decisions:
     def run(self, lanes: Sequence[Lane], max_rounds: int) -> None:
         """Edit each lane until it comes back to a draft that it has had."""
         seen = {(id(lane), lane.items) for lane in lanes}
-        for _ in range(max_rounds):
+        seen |= {(id(lane), made.items) for lane in lanes for made in lane.before}
+        while lanes := [lane for lane in lanes if len(lane.history) < max_rounds]:
             before = [lane.items for lane in lanes]
             self._round(lanes)
             for lane, items in zip(lanes, before, strict=True):
@@ -102,7 +113,7 @@ class Decisions:
         made = zip(lanes, routes, counts, self.fill(opened), strict=True)
         for lane, (route, keep), count, filled in made:
             lane.rounds.append(Round(*route, keep, count, filled))
-            lane.items = tuple(item for item, _ in filled)
+            lane.items = lane.rounds[-1].items
 
     def fill(self, queries: Sequence[Query]) -> list[Filled]:
         """Each pass fills the words that the model is sure of, and at least the surest third."""

@@ -22,9 +22,7 @@ class Replay:
         content: Callable[[Passage, Item], Content],
     ) -> None:
         self.sentences, self.groups, self.content = sentences, groups, content
-        self.waiting = [
-            list(s.lane.rounds if s.lane else [_to(s.start, s.copy)]) for s in sentences
-        ]
+        self.waiting = [s.lane.history if s.lane else [_to(s.start, s.copy)] for s in sentences]
         self.items = [sentence.start for sentence in sentences]
         self.rounds: list[Round] = []
 
@@ -38,7 +36,7 @@ class Replay:
             order += [group[i] for i in made.order]
             keep |= zip(group, made.keep, strict=True)
             placed += made.links
-        self.items = [tuple(item for item, _ in made.filled) for made in self.rounds]
+        self.items = [made.items for made in self.rounds]
         indices = iter(range(sum(map(len, self.items))))
         self.groups = [[next(indices) for _ in items] for items in self.items]
         return Reposition(order, [keep[i] for i in range(len(draft))], placed)

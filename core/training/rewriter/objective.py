@@ -13,9 +13,10 @@ from torch.nn import functional as F
 
 from core.model.config import EditPath, ModelConfig
 from core.model.rewriter.body import Prefix, Query
+from core.model.rewriter.check import check_drafts
 from core.model.rewriter.heads import Decoded, Rewriter
 from core.model.rewriter.model import RewriterModel
-from core.model.rewriter.passage import Item, Items
+from core.model.rewriter.passage import Item, Items, Passage
 from core.model.rewriter.policy import Decisions, Lane
 from core.model.tensors import IMPOSSIBLE
 from core.text.english.lexicon import is_content
@@ -23,11 +24,19 @@ from core.training.corpora import Pair
 from core.training.examples import cached, shards
 from core.training.objective import Design, Objective
 from core.training.rewriter import rollin
-from core.training.rewriter.pairs import REWORDED, SentencePair, common_words, sentence_pairs
+from core.training.rewriter.pairs import (
+    HEADLINE,
+    REWORDED,
+    SentencePair,
+    common_words,
+    sentence_pairs,
+)
 
 FILLED = 0.35  # the share of first drafts whose placeholders are filled too
 NOISED = 0.12  # of pairs, for which a nearly finished draft is learnt from as well
 OWN = 0.3  # and for which the model's own draft is
+SHARED = 0.3  # of those later drafts, from which the style that repairs learns when to stop
+NOISE = 2.0  # the spread of the keep gains that lead it astray, in the drafts that it repairs
 
 
 class Task(NamedTuple):
@@ -46,6 +55,7 @@ class RewriterObjective(Objective[RewriterModel, SentencePair]):
     def __init__(self, model: RewriterModel) -> None:
         super().__init__(model, model.rewriter)
         self.styles = model.config.styles
+        self.repair = [self.styles.index(p.style) for p in model.config.paths if p.repairs]
 
     @property
     def rewriter(self) -> Rewriter:
@@ -65,9 +75,22 @@ class RewriterObjective(Objective[RewriterModel, SentencePair]):
         tasks = [t for q in first for t in _tasks(q, batch[q.row].target, FILLED, rng)]
         decoded = self._imitate(prefix, tasks, losses)
 
-        later += self._own_drafts(prefix, [q for q in first if rng.random() < OWN], decoded, rng)
+        own = [q for q in first if rng.random() < OWN]
+        lanes = [_lane(q, EditPath(style="", keep_bias=rng.uniform(0, 1.5))) for q in own]
+        prose = {row for row, pair in enumerate(batch) if self.repair and pair.style != HEADLINE}
+        astray = [_astray(q, rng) for q in first if q.row in prose and q not in own]
+        self._first_round(prefix, lanes + astray, decoded)
+        later += [lane.query(lane.items) for lane in lanes]
+        later = [
+            q._replace(style=self.repair[0]) if q.row in prose and rng.random() < SHARED else q
+            for q in later
+        ]
         tasks = [t for q in later for t in _tasks(q, batch[q.row].target, 0, rng)]
-        if tasks := [task for task in tasks if task.reposition or rng.random() < 0.5]:
+        tasks = [task for task in tasks if task.reposition or rng.random() < 0.5]
+        for lane in self._refused([lane for lane in lanes + astray if lane.row in prose], batch):
+            query = Query(lane.row, self.repair[0], False, lane.items)
+            tasks += _tasks(query, batch[lane.row].target, FILLED / 2, rng)
+        if tasks:
             self._imitate(prefix, tasks, losses)
         return {name: torch.cat(parts).mean() for name, parts in losses.items()}
 
@@ -102,22 +125,20 @@ class RewriterObjective(Objective[RewriterModel, SentencePair]):
             yield F.cross_entropy(logits, logits.new_tensor(labels).long(), reduction="none")
 
     @torch.no_grad()
-    def _own_drafts(
-        self,
-        prefix: Prefix,
-        starts: Sequence[Query],
-        decoded: dict[Query, Decoded],
-        rng: random.Random,
-    ) -> list[Query]:
-        """What the model's first round makes of these drafts. Like the paths, it keeps too much."""
-        lanes = [
-            Lane(q.row, EditPath(style="", keep_bias=rng.uniform(0, 1.5)), q.style, q.items)
-            for q in starts
-        ]
+    def _first_round(
+        self, prefix: Prefix, lanes: Sequence[Lane], decoded: dict[Query, Decoded]
+    ) -> None:
         decisions = Decisions(self.rewriter, prefix, fill_passes=1)
         decisions.decoded |= decoded
         decisions.run(lanes, max_rounds=1)
-        return [lane.query(lane.items) for lane in lanes]
+
+    @torch.no_grad()
+    def _refused(self, lanes: Sequence[Lane], batch: Sequence[SentencePair]) -> list[Lane]:
+        """Those whose drafts are not their targets, and would not pass the check."""
+        lanes = [lane for lane in lanes if lane.items != batch[lane.row].target]
+        drafts = [(batch[lane.row].passage, lane.items) for lane in lanes]
+        checked = check_drafts(drafts, self.model.judge, self.model.config, _spell)
+        return [lane for lane, draft in zip(lanes, checked, strict=True) if draft.refused]
 
     def summaries(self, examples: Sequence[SentencePair]) -> Iterable[str]:
         """From all the content words of the sentence, unchecked."""
@@ -128,7 +149,21 @@ class RewriterObjective(Objective[RewriterModel, SentencePair]):
             )
             lane = Lane(0, EditPath(style=pair.style), self.styles.index(pair.style), items)
             Decisions(self.rewriter, self.rewriter.body.read([passage])).run([lane], max_rounds=4)
-            yield " ".join(item.word or "" for item in lane.items)
+            yield _spell(passage, lane.items)
+
+
+def _lane(query: Query, path: EditPath, scores: Sequence[float] = ()) -> Lane:
+    return Lane(query.row, path, query.style, query.items, scores)
+
+
+def _astray(query: Query, rng: random.Random) -> Lane:
+    """A lane that errs as the paths do on new articles, which the model seldom does on these."""
+    path = EditPath(style="", keep_bias=0.5, score_weight=NOISE, move_cost=-rng.uniform(0, 1.5))
+    return _lane(query, path, [rng.gauss(0, 1) for _ in query.items])
+
+
+def _spell(passage: Passage, items: Items) -> str:
+    return " ".join(item.word or "" for item in items)
 
 
 def _tasks(query: Query, target: Items, fill: float, rng: random.Random) -> list[Task]:

@@ -153,7 +153,7 @@ def test_the_check_lists_each_sentences_drafts_as_text(play):
         f"Refused: {REASON}",
         "Refused: is empty",
         "Refused: is not fluent · score −6.25",
-        "Accepted · score −1.50",
+        "Accepted · score −1.50 · the model’s repair of the refused draft",
     ]
     assert page.locator(".ek-check ol > li:has(.ek-copied) .ek-refused").count() == 2
     assert page.locator("img").count() == 0

@@ -7,8 +7,9 @@ import torch
 from test_model import ARTICLE, SENTENCES, run, words_of
 
 from core.editing.draft import start_draft
+from core.evaluation.figures import summary_figures
 from core.inspection.inspection import resume
-from core.model.config import EditPath
+from core.model.config import EditPath, ModelConfig
 from core.model.rewriter.body import Query
 from core.model.rewriter.check import NOT_FLUENT
 from core.model.rewriter.layout import Layout
@@ -217,6 +218,51 @@ def test_when_every_path_is_refused_a_rule_copies_and_the_trace_says_so(rewriter
     assert trace.summary == SENTENCES[5] == ARTICLE[check.start : check.end] and check.copied
     assert check.drafts[0].refused == NOT_FLUENT and check.drafts[0].score < 0
     assert all(change.probability is None for step in trace.steps for change in step.changes)
+
+
+def refuse_first_drafts(monkeypatch):
+    """Each sentence's first draft fails the check, and any other passes."""
+    first = {}
+
+    def lost(passage, items):
+        return "is the first" if first.setdefault(id(passage), items) == items else None
+
+    monkeypatch.setattr("core.model.rewriter.check.lost_meaning", lost)
+
+
+@pytest.fixture
+def repairing(rewriter, monkeypatch):
+    """A path that keeps little, and then one that repairs and is eager to insert."""
+    style = rewriter.config.paths[0].style
+    repair = EditPath(style=style, repairs=True, keep_bias=9, insert_bias=6)
+    monkeypatch.setattr(rewriter.config, "paths", [EditPath(style=style), repair])
+    monkeypatch.setattr(rewriter.config, "min_fluency", -1000)
+    refuse_first_drafts(monkeypatch)
+    return rewriter
+
+
+def test_a_repair_goes_on_from_the_refused_draft(repairing):
+    trace = run(repairing, keywords="Volunteers carrying radios hall")
+    [[refused, repaired]] = [check.drafts for check in trace.checks]
+    assert refused.refused and not refused.repairs and repaired.repairs and not repaired.refused
+    fills = [plain("".join(words_of(step))) for step in trace.steps if step.op == "fill"]
+    assert plain(refused.text.replace(" ", "")) in fills[:-1] and trace.summary == repaired.text
+    assert all(c.probability is not None for s in trace.steps if s.op == "fill" for c in s.changes)
+    assert summary_figures(trace)["repairs"] == 1
+
+
+@pytest.mark.parametrize("max_rounds", range(1, 6))
+def test_repairs_keep_to_the_rounds_allowed_and_the_summary_to_the_check(repairing, max_rounds):
+    trace = run(repairing, max_rounds=max_rounds)
+    assert trace.rounds <= max_rounds and trace.checks
+    for check in trace.checks:
+        last = check.drafts[-1]
+        assert check.copied == bool(last.refused) and (check.copied or last.text in trace.summary)
+
+
+def test_the_first_path_cannot_repair():
+    with pytest.raises(ValueError, match="no refused draft"):
+        ModelConfig(heads="rewriter", styles=["a"], paths=[{"style": "a", "repairs": True}])
 
 
 def test_a_rule_s_gathering_of_sentences_is_noted(rewriter):

@@ -1,7 +1,9 @@
-"""The rewriter's styles: where a new one starts, and what `REWORDED` learns from."""
+"""The rewriter's styles: where a new one starts, and what `REWORDED` and a repair learn from."""
 
+import random
 from collections import Counter
 
+import pytest
 import torch
 import toy_task
 
@@ -9,8 +11,8 @@ from core.io.whole import make_folder, write_whole
 from core.model.checkpoint import build_model, checkpoint_files
 from core.model.config import ModelConfig
 from core.training.corpora import Pair
-from core.training.rewriter.objective import prepare
-from core.training.rewriter.pairs import REWORDED
+from core.training.rewriter.objective import RewriterObjective, prepare
+from core.training.rewriter.pairs import HEADLINE, REWORDED
 from core.training.trainer import STYLES, _copy_weights
 
 TEXT = "The grey hen has chased a cart near the barn, police said."
@@ -20,7 +22,8 @@ REORDERED = "Police said the hen has chased a cart."
 
 
 def rewriter_config(styles, **fields):
-    return ModelConfig(heads="rewriter", styles=styles, paths=[{"style": styles[0]}], **fields)
+    paths = [{"style": styles[0]}, *[{"style": "repair", "repairs": True}] * ("repair" in styles)]
+    return ModelConfig(heads="rewriter", styles=styles, paths=paths, **fields)
 
 
 def saved(model, tmp_path):
@@ -70,3 +73,25 @@ def test_a_lora_stays_with_its_layer_when_more_layers_are_adapted(tmp_path):
     begun.rewriter.body.lora[0][0].up.data += 1
     _copy_weights(saved(begun, tmp_path), model)
     assert [layer[0].up.max().item() for layer in model.rewriter.body.lora] == [0, 1]
+
+
+@pytest.mark.parametrize(
+    ("style", "passes", "learns"),
+    [("news", False, True), ("news", True, False), (HEADLINE, False, False)],
+)
+def test_a_repair_is_learnt_from_the_sentences_that_the_check_refuses(
+    tmp_path, monkeypatch, style, passes, learns
+):
+    toy_task.make(tmp_path)
+    monkeypatch.setenv("EDITKSUM_CACHE", str(tmp_path))
+    monkeypatch.setattr("core.training.rewriter.objective.SHARED", 0)
+    monkeypatch.setattr("core.model.rewriter.check.lost_meaning", lambda *_: None)
+    toy = {"backbone": str(tmp_path / "bert"), "writer": str(tmp_path / "distilbert")}
+    toy |= {"encoder_layers": [1], "decoder_layers": 2, "min_fluency": -1000 if passes else 1}
+    config = rewriter_config([style, "repair"], vocabulary=TEXT.lower().split(), **toy)
+    torch.manual_seed(0)
+    model = build_model(config)
+    pairs = prepare([Pair(TEXT, REORDERED, style)], config, 600, torch.device("cpu"))
+    sum(RewriterObjective(model)(pairs, random.Random(0)).values()).backward()
+    own, repair = model.rewriter.body.style.grad.abs().sum(1).tolist()
+    assert own > 0 and (repair > 0) == learns
