@@ -16,7 +16,7 @@ def caveats() -> dict[str, tuple[str, str]]:
     times = {record["model"]: record["ratio"] for record in measured("speed")}
     return {
         "speed": (
-            f"en-rewrite is {times['google-t5/t5-small:int8']:g} times as fast as int8 t5-small,",
+            f"en-rewrite is {times['google-t5/t5-small:int8']:.1f} times as fast as int8 t5-small,",
             "the left-to-right model nearest its size; BART is far larger. en-news only selects,"
             " so its speed says nothing about editing against writing. Twenty articles are too few"
             " to compare ROUGE.",

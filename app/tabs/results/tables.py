@@ -84,20 +84,22 @@ def edits() -> Table:
 
 def editor() -> Table:
     keys = ["deletes_keyword", "writes_word", "edits_again"]
+    sentences = ["repairs", "copies"]
     rows = []
     for name in ("news", "rewrite", "unchecked", "headline-paper"):
         for r in (r for r in measured(name) if r["model"].startswith("en-")):
             means = r["means"]
             shares = [means[key] for key in keys if key in means]
-            shares += [100 * means["copies"] / means["sentences"]] if "copies" in means else []
+            shares += [100 * means[key] / means["sentences"] for key in sentences if key in means]
             corpus = f"{CORPORA.get(name, CORPORA['rewrite'])[0]} ({r['rows']:,})"
             rows.append([corpus, name_of(r), *_rouge(r)[:2], *_fixed([means["words"], *shares], 1)])
     return _table(
         "What the editor adds",
         "Each editor beside what it starts from. en-news and en-rewrite share one search. The next"
         " three columns are percentages of summaries: the model deletes a keyword, writes a word"
-        " that its source sentence lacks (not an opening “The”), or edits after the first fill.",
-        "Corpus|Model|ROUGE-1|ROUGE-2|Words|Deletes|New word|Edits again|% of sentences copied",
+        " that its source sentence lacks (not an opening “The”), or edits after the first fill,"
+        " which includes its repairs of refused drafts. The last two are percentages of sentences.",
+        "Corpus|Model|ROUGE-1|ROUGE-2|Words|Deletes|New word|Edits again|Repaired|Copied by rule",
         rows,
     )
 

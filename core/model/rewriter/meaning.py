@@ -69,6 +69,7 @@ def _ends(words: Sequence[str]) -> bool:
 
 
 def _stray_marks(words: Sequence[str]) -> set[tuple[str, str]]:
-    """Pauses that stand side by side, or with only a quotation mark between them."""
+    """Marks that stand side by side, or with only a quotation mark between them."""
     pairs = pairwise(word for word in words if word not in ('"', "'"))
-    return {(a, b) for a, b in pairs if a in _PAUSES and (b in _PAUSES or b in STOPS)}
+    marks = _PAUSES | STOPS
+    return {(a, b) for a, b in pairs if a in marks and b in (marks if a in _PAUSES else STOPS)}

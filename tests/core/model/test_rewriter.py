@@ -113,6 +113,7 @@ def test_the_search_finds_the_best_of_all_routes(seed):
         ("The boat sank in the bay.", "The boat sank in the bay", "no end"),
         ("The boat sank at noon, far out.", "The boat sank at noon,.", "stray mark"),
         ('It was "a sad day," in all.', 'It was "a sad day,".', "stray mark"),
+        ('She told them "go home!"', 'She told them "go home!".', "stray mark"),
         ("The oldest boat in the bay sank.", "The oldest boat in the bay.", "no main verb"),
         ("The crew was then told to wait.", "The crew told to wait.", "passive"),
         ("I was a sailor for years.", "He was a sailor for years.", "one person for another"),
