@@ -70,12 +70,14 @@ def _check(
     """A draft that equals the copy passes: refusing it would change nothing."""
     waiting = []
     for sentence, items in drafts:
-        checked = sentence.drafts[items] = CheckedDraft(text=spell(sentence.passage, items))
-        if [item.word for item in items] != [item.word for item in sentence.copy]:
-            if sentence.introduces - {item.word for item in items}:
-                checked.refused = lost_meaning(sentence.passage, items) or NOT_INTRODUCED
-            else:
-                waiting.append((sentence, items))
+        passage, words = sentence.passage, [item.word for item in items]
+        if words == [item.word for item in sentence.copy]:
+            sentence.drafts[items] = CheckedDraft(text=spell(passage, items))
+        elif sentence.introduces - set(words):
+            refused = lost_meaning(passage, items) or NOT_INTRODUCED
+            sentence.drafts[items] = CheckedDraft(text=spell(passage, items), refused=refused)
+        else:
+            waiting.append((sentence, items))
     found = check_drafts([(s.passage, items) for s, items in waiting], judge, config, spell)
     for (sentence, items), checked in zip(waiting, found, strict=True):
         sentence.drafts[items] = checked
