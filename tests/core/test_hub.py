@@ -6,6 +6,7 @@ from pathlib import Path
 
 import huggingface_hub
 import pytest
+from huggingface_hub import constants
 
 from core import hub
 from core.errors import ModelUnavailable
@@ -25,7 +26,7 @@ def stalled(monkeypatch):
 
 
 def test_a_model_is_found_in_the_cache_only_when_all_its_files_are(stalled, tmp_path, monkeypatch):
-    monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_CACHE", str(tmp_path))
+    monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path))
     commit, files = hub.PINS[NAME]
     folder = tmp_path / "models--google-t5--t5-small" / "snapshots" / commit
     folder.mkdir(parents=True)

@@ -12,6 +12,7 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import huggingface_hub
+from huggingface_hub import constants  # a lazy submodule, which the line above leaves out
 
 from core.errors import InputError, ModelUnavailable
 from core.hub import HUB_ERRORS, hub_files, hub_problem
@@ -132,7 +133,7 @@ def _snapshot(repo: str, cache_dir: str | None, local_files_only: bool) -> Path:
 
 def _spare_cache() -> str | None:
     """Where to download to if the hub's cache is read-only, as a Space's preloaded one is."""
-    usual = Path(huggingface_hub.constants.HF_HUB_CACHE).absolute()
+    usual = Path(constants.HF_HUB_CACHE).absolute()
     nearest = next(filter(os.path.exists, [usual, *usual.parents]))
     return None if os.access(nearest, os.W_OK) else _temporary_cache().name
 
