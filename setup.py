@@ -22,8 +22,9 @@ class BuildOnePackage(build_py):
         package = Path(self.build_lib) / "editksum"
         shutil.rmtree(package, ignore_errors=True)
         shutil.copytree("assets", package / "assets")
-        for weights in Path("checkpoints").glob("*/editksum.safetensors"):
-            shutil.copytree(weights.parent, package / weights.parent)
+        for weights in Path("checkpoints").glob("*/*.safetensors"):
+            if weights.stem in ("editksum", "critic"):
+                shutil.copytree(weights.parent, package / weights.parent)
         modules = {path: path for name in ("app", "core") for path in Path(name).rglob("*.py")}
         modules[Path("editksum.py")] = Path("__init__.py")
         for source, target in modules.items():

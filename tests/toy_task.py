@@ -78,12 +78,11 @@ validation = [{{ {corpus} }}]
 vocabulary = 50
 [model]
 heads = "{heads}"
-plans = {str(heads != "paper").lower()}
 backbone = '{folder / "bert"}'
 encoder_layers = [1, 2]
 window = 64
 width = 32
-feed_forward = 32
+{"feed_forward = 32" if heads != "rewriter" else ""}
 extractor_width = 32
 words = 20
 {model}

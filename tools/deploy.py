@@ -15,7 +15,7 @@ from huggingface_hub.errors import HfHubHTTPError, HTTPError
 from app.cli.output import BAD_INPUT, say, warn
 from core.errors import InputError
 from core.io.whole import make_folder
-from core.model.config import CONFIG_FILE, WEIGHTS_FILE
+from core.model.config import CONFIG_FILE, CRITIC_FILE, VOCABULARY_FILE, WEIGHTS_FILE
 from core.paths import ROOT
 from core.summarizers.seq2seq.files import ADAPTER_CONFIG, ADAPTER_WEIGHTS, TOKENIZER_FILES, WEIGHTS
 from tools.preload import with_preloads
@@ -28,7 +28,8 @@ LEFT_OUT = [
     "*/.*",
 ]
 MODELS = {  # each kind of weights, with the files that go with it
-    WEIGHTS_FILE: [CONFIG_FILE],
+    WEIGHTS_FILE: [CONFIG_FILE, VOCABULARY_FILE],
+    CRITIC_FILE: [CONFIG_FILE],
     ADAPTER_WEIGHTS: [ADAPTER_CONFIG],
     WEIGHTS: [CONFIG_FILE, "generation_config.json", *TOKENIZER_FILES],
 }

@@ -41,7 +41,7 @@ def bench(
             metavar="[INPUT]", help="Articles. By default, the page's English examples."
         ),
     ] = None,
-    model: Annotated[str, typer.Option(metavar="M", help="The editor to time.")] = "en-news",
+    model: Annotated[str, typer.Option(metavar="M", help="The editor to time.")] = "en-rewrite",
     peers: Annotated[
         str,
         typer.Option(

@@ -12,7 +12,6 @@ from app.cli.inspect_text import score_line, show_row, show_totals
 from app.cli.options import Check, Column, Device, Json, Model, Words
 from app.cli.output import Record, for_each_row, print_rows, say, say_json, warn
 from app.corpus import inspection_notes, needs_model
-from app.player.check import edited_by_rule
 from core.errors import InputError
 from core.evaluation.differences import compare_runs, pair_rows
 from core.inspection.fates import changes_between, fates
@@ -154,7 +153,7 @@ def _history(row: Inspection, word: str) -> list[Record]:
     if not row.trace or not row.trace.steps:
         raise InputError(f"The summary by {row.model} was not edited, so no word has a history.")
     found = [each for each in histories(row.trace) if fold(each.text or "") == fold(word.strip())]
-    by_rule = edited_by_rule(row.trace)
+    by_rule = row.trace.edited_by_rule()
     return [each.model_dump() | {"by_rule": each.id in by_rule} for each in found]
 
 
@@ -167,7 +166,7 @@ def _intervene(row: Inspection, model: str | None, step: int, add: str, drop: st
     trace = resume(as_editor(catalogue.load(model or row.model)), row.trace, draft)
     new = inspect_trace(row.id, trace, row.all_references, full="coverage" in row.scores)
     pair, changes = pair_rows(new, row), changes_between(row.trace.steps[step].tokens, draft)
-    found = fates(changes, trace, row.trace, edited_by_rule(trace))
+    found = fates(changes, trace, row.trace, trace.edited_by_rule())
     return _record(new) | {
         "draft": [token.text for token in draft],
         "fates": [fate.model_dump() for fate in found],

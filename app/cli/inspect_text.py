@@ -6,7 +6,7 @@ from statistics import fmean
 
 from app.cli.claims import show_claims
 from app.cli.output import Record, say, say_table, warn
-from app.player.check import BY_RULE
+from app.player.svg import BY_RULE
 from core.inspection.blame import STAGES
 from core.inspection.flags.kinds import MEANINGS
 from core.inspection.history import History

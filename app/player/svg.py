@@ -10,11 +10,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from html import escape
 
-from app.player.check import BY_RULE, rule_edits
 from core.editing.trace import Step, Trace
 from core.text.sentences import split_sentences
 from core.text.words import split_words
 
+BY_RULE = "a rule, not the model, made these edits."
 WIDTH, MARGIN, LABELS = 1280, 28, 170
 WHOLE_SOURCE = 120  # words and marks; a longer source is shown in part, and labelled so
 # Liberation Sans has Arial's widths. A browser takes it for Arial unasked, but resvg doesn't.
@@ -112,7 +112,8 @@ def _steps(trace: Trace) -> Iterator[_Row]:
     scores = _shades(trace)
     keywords = {t.id: scores.get(t.start) for step in trace.steps[:1] for t in step.tokens}
     befores = [*trace.steps[:1], *trace.steps]
-    for before, step, by_rule in zip(befores, trace.steps, rule_edits(trace), strict=False):
+    for before, step in zip(befores, trace.steps, strict=False):
+        by_rule = {change.id for change in step.changes if change.by_rule}
         chips = _chips(before, step, keywords, by_rule)
         if step.op == "start":
             yield _Row("Start", chips)

@@ -7,9 +7,10 @@ deleting and inserting it; the rest is deleted or inserted.
 
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
+from dataclasses import replace
 
 from core.editing.draft import Content, Draft, start_draft
-from core.editing.loop import Filling, Reposition, refine
+from core.editing.loop import Filling, Refinement, Reposition, refine
 from core.editing.moves import longest_rising
 from core.editing.trace import Trace, record_steps
 from core.errors import InputError
@@ -67,6 +68,14 @@ class SourceOracle(Oracle):
 
     def _align(self, draft: Draft) -> list[int | None]:
         return align([token.source for token in draft], [source for _, source in self.target])
+
+
+def copy_by_rule(draft: Draft, target: Sequence[Content], first_id: int) -> Refinement:
+    """One round of the oracle's edits to a target of source words, marked as a rule's."""
+    made = refine(draft, SourceOracle(target), max_rounds=1, first_id=first_id)
+    every = {token.id for edit in made.history for token in edit.draft}
+    history = [replace(edit, by_rule=every) for edit in made.history]
+    return replace(made, history=history, stop_reason="unchanged")
 
 
 def oracle_trace(draft: Sequence[str], target: Sequence[str]) -> Trace:

@@ -5,11 +5,11 @@ the JSON; a field may be added, but none may change its meaning.
 """
 
 from collections.abc import Sequence
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
-from pydantic import BaseModel
+from pydantic import BaseModel, model_validator
 
-from core.editing.loop import Belief, Edit, Op, StopReason
+from core.editing.loop import Edit, Op, StopReason
 from core.editing.moves import moved
 
 
@@ -42,6 +42,7 @@ class Change(BaseModel):
     id: int
     probability: float | None = None
     runners_up: list[RunnerUp] = []
+    by_rule: bool = False  # whether a rule made it, and not the model
 
 
 class Step(BaseModel):
@@ -61,16 +62,18 @@ class SetAside(BaseModel):
 
 
 class CheckedDraft(BaseModel):
-    """Where one edit path ended."""
+    """A finished draft of one sentence, and what the check made of it."""
 
     text: str
-    score: float | None = None  # the judge's log-probability of its least likely piece, if asked
+    probability: float | None = None  # the critic's, that it is grammatical and true, if asked
     refused: str | None = None  # the reason
+    # Only in stored traces, from a check that asked a language model and had refused drafts mended.
+    score: float | None = None  # that model's log-probability of its least likely piece
     repairs: bool = False  # whether it was edited on from a refused draft, and not the keywords
 
 
 class SentenceCheck(BaseModel):
-    """The paths tried for the article's sentence from `start` to `end`, in order."""
+    """The drafts tried for the article's sentence from `start` to `end`, in order."""
 
     start: int
     end: int
@@ -98,13 +101,33 @@ class Trace(BaseModel):
     checks: list[SentenceCheck] = []
     set_aside: list[SetAside] = []
 
-    def edit_counts(self) -> dict[str, int]:
-        """How many tokens were deleted, moved and inserted in all."""
+    @model_validator(mode="after")
+    def _mark_rules(self) -> Self:
+        """A stored trace may not mark a rule's changes. They are then those of the steps that it
+        took whole, and those without a probability in the sentences that it copied."""
+        changes = [(step, change) for step in self.steps for change in step.changes]
+        if any("by_rule" in change.model_fields_set for _, change in changes):
+            return self
+        copied = [range(check.start, check.end) for check in self.checks if check.copied]
+        starts = {t.id: t.start for step in self.steps for t in step.tokens if t.start is not None}
+        chosen = {change.id for _, change in changes if change.probability is not None}
+        for step, change in changes:
+            in_copy = any(starts.get(change.id, -1) in span for span in copied)
+            unexplained = change.id not in chosen and (in_copy or step.op == "delete")
+            change.by_rule = step.by_rule or (bool(copied) and unexplained)
+        return self
+
+    def edit_counts(self, by_rule: bool = False) -> dict[str, int]:
+        """How many tokens the model deleted, moved and inserted; or else how many a rule did."""
         ops = {"deleted": "delete", "moved": "reposition", "inserted": "fill"}
         return {
-            name: sum(len(step.changes) for step in self.steps if step.op == op)
+            name: sum(c.by_rule == by_rule for s in self.steps if s.op == op for c in s.changes)
             for name, op in ops.items()
         }
+
+    def edited_by_rule(self) -> set[int]:
+        """The ids of the tokens that a rule edited at any time."""
+        return {change.id for step in self.steps for change in step.changes if change.by_rule}
 
 
 def balance(deleted: float, moved: float, inserted: float) -> float | None:
@@ -121,21 +144,26 @@ def record_steps(history: Sequence[Edit], spans: Sequence[Sequence[int]]) -> lis
         for shown, token in zip(tokens, edit.draft, strict=True):
             if token.source is not None:
                 shown.start, shown.end = spans[token.source]
-        changes = [_change(key, edit.beliefs.get(key)) for key in _changed(before, edit)]
+        changes = [_change(key, edit) for key in changed_ids(before, edit)]
+        whole = bool(changes) and all(change.by_rule for change in changes)
         steps.append(
-            Step(op=edit.op, round=edit.round, tokens=tokens, changes=changes, by_rule=edit.by_rule)
+            Step(op=edit.op, round=edit.round, tokens=tokens, changes=changes, by_rule=whole)
         )
     return steps
 
 
-def _change(token: int, belief: Belief | None) -> Change:
-    if belief is None:
-        return Change(id=token)
-    others = [RunnerUp(text=text, probability=round(p, 4)) for text, p in belief.runners_up]
-    return Change(id=token, probability=round(belief.probability, 4), runners_up=others)
+def _change(token: int, edit: Edit) -> Change:
+    change = Change(id=token, by_rule=token in edit.by_rule)
+    if belief := edit.beliefs.get(token):
+        change.probability = round(belief.probability, 4)
+        change.runners_up = [
+            RunnerUp(text=t, probability=round(p, 4)) for t, p in belief.runners_up
+        ]
+    return change
 
 
-def _changed(before: Edit, edit: Edit) -> list[int]:
+def changed_ids(before: Edit, edit: Edit) -> list[int]:
+    """The tokens that `edit` deleted, moved, opened or filled."""
     old, new = ([token.id for token in step.draft] for step in (before, edit))
     if edit.op == "reposition":
         return moved(old, new)

@@ -21,35 +21,34 @@ def summary_figures(trace: Trace) -> dict[str, float]:
         "copied_whole": 100 * copied_whole(trace.summary, trace.text),
     }
     if trace.steps:
-        own = [step for step in trace.steps if not step.by_rule]
-        counts = trace.model_copy(update={"steps": own}).edit_counts()
+        counts, by_rule = trace.edit_counts(), sum(trace.edit_counts(by_rule=True).values())
         figures |= {
             "keywords": len(trace.keywords),
             "rounds": trace.rounds,
             "passes": trace.decoder_passes,
             "converged": 100 * (trace.stop_reason == "unchanged"),
-            "finished": 100 * any(step.by_rule for step in trace.steps),
+            "finished": 100 * (by_rule > 0),
+            "by_rule": by_rule,
             **counts,
             **{f"any_{edit}": 100 * (count > 0) for edit, count in counts.items()},
             **{name: 100 * made for name, made in own_edits(trace).items()},
         }
     if trace.checks:
-        repaired = (d.repairs and not d.refused for check in trace.checks for d in check.drafts)
         figures |= {
             "sentences": len(trace.checks),
-            "repairs": sum(repaired),
+            "refused": sum(check.drafts[0].refused is not None for check in trace.checks),
             "copies": sum(check.copied for check in trace.checks),
         }
     return figures
 
 
 def own_edits(trace: Trace) -> dict[str, bool]:
-    """Which kinds of edit the model made. A rule's edits have no probability, and don't count."""
+    """Which kinds of edit the model made. A rule's don't count."""
     keywords = {token.id for token in trace.steps[0].tokens}
     deleted = [c for step in trace.steps if step.op == "delete" for c in step.changes]
     ops = [step.op for step in trace.steps if not step.by_rule]
     return {
-        "deletes_keyword": any(c.id in keywords and c.probability is not None for c in deleted),
+        "deletes_keyword": any(c.id in keywords and not c.by_rule for c in deleted),
         "writes_word": bool(new_words(trace.text, trace.steps[-1].tokens, keywords)),
         "edits_again": "fill" in ops[:-1],
     }

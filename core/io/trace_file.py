@@ -33,7 +33,8 @@ def check_trace(trace: Trace) -> None:
     check_numbers("a cost", (trace.rounds, trace.decoder_passes, trace.seconds), low=0)
     check_numbers("a keyword's score", (keyword.score for keyword in trace.keywords), 0, 1)
     check_numbers("a probability", _probabilities(trace), 0, 1)
-    check_numbers("a draft's score", (d.score for check in trace.checks for d in check.drafts))
+    drafts = [draft for check in trace.checks for draft in check.drafts]
+    check_numbers("a draft's score", (n for d in drafts for n in (d.score, d.probability)))
     _check_offsets([*trace.keywords, *tokens, *trace.checks, *trace.set_aside], trace.text)
     for number, step in enumerate(trace.steps):
         if (step.op == "start") != (number == 0):

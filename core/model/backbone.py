@@ -12,7 +12,8 @@ from torch.nn import functional as F
 from core.device import keep_freed_memory, uses_int8
 from core.model.int8 import quantize
 from core.model.pretrained import read_pretrained
-from core.text.words import fold
+from core.model.t5 import PROMPT, T5Encoder
+from core.text.words import fold, is_mark
 
 MAX_PIECES = 12  # of one word; the rest of a long address or code adds nothing
 PIECES_AT_ONCE = 1536
@@ -24,7 +25,7 @@ SAMPLE = (
 
 
 class Backbone:
-    """A pretrained BERT-family model, frozen, and shared by every checkpoint that names it."""
+    """A frozen BERT-family model or T5 encoder, shared by every checkpoint that names it."""
 
     has_head = False
 
@@ -36,6 +37,8 @@ class Backbone:
         self.tokenizer, self.lower_case = found.tokenizer, found.lower_case
         self.tokenizer.no_padding()
         self._pieces_of = lru_cache(maxsize=50_000)(self._split)
+        prompted = isinstance(self.model, T5Encoder)
+        self.opening = self._split(PROMPT) if prompted else [self.special["cls"]]
         self.width: int = self.table.shape[1]
         self.int8 = found.pinned and uses_int8()  # Only for these is its cost known.
         if self.int8:
@@ -55,8 +58,11 @@ class Backbone:
         return [self._pieces_of(word) for word in words]
 
     def _split(self, word: str) -> list[int]:
-        spelled = fold(word) if self.lower_case else word
+        t5_mark = isinstance(self.model, T5Encoder) and is_mark(word)
+        spelled = fold(word) if self.lower_case or t5_mark else word
         ids = self.tokenizer.encode(spelled, add_special_tokens=False).ids
+        if t5_mark:  # It would take a piece for the space before the mark, which prose lacks.
+            ids = ids[-1:]
         return ids[:MAX_PIECES] or [self.special["unk"]]
 
     def knows(self, word: str) -> bool:
@@ -91,7 +97,7 @@ class Backbone:
         `adapters` follow the top layers, one each.
         """
         bags = [self._bags(self.pieces(words)) for words in texts]
-        plans = [plan_windows(len(flat), window - 2) for flat, _ in bags]
+        plans = [plan_windows(len(flat), window - len(self.opening) - 1) for flat, _ in bags]
         windows = [
             flat[start : start + size]
             for (flat, _), (size, starts) in zip(bags, plans, strict=True)
@@ -110,8 +116,8 @@ class Backbone:
         self, windows: Sequence[Tensor], layers: Sequence[int], adapters: Sequence[nn.Module]
     ) -> list[Tensor]:
         """Each window's states, computed in batches of about one length."""
-        edges = [self.special["cls"], self.special["sep"]]
-        first, last = torch.tensor(edges, device=self.device)[:, None]
+        first = torch.tensor(self.opening, device=self.device)
+        last = torch.tensor([self.special["sep"]], device=self.device)
         waiting = sorted(range(len(windows)), key=lambda i: -len(windows[i]))
         states: dict[int, Tensor] = {}
         while waiting:
@@ -120,13 +126,22 @@ class Backbone:
             rows = [torch.cat([first, windows[i], last]) for i in batch]
             ids = nn.utils.rnn.pad_sequence(rows, batch_first=True, padding_value=-1)
             mask = (ids >= 0)[:, None, None] if len(rows[-1]) < len(rows[0]) else None
-            hidden, kept = self.embeddings(input_ids=ids.clamp_min(0)), []
-            for depth, layer in enumerate(self.layers[: max(layers)]):
-                hidden, from_top = layer(hidden, mask), depth - max(layers)
-                hidden = adapters[from_top](hidden) if -from_top <= len(adapters) else hidden
-                kept += [hidden] * (depth + 1 in layers)
-            states |= dict(zip(batch, torch.cat(kept, -1)[:, 1:], strict=True))
+            kept = self._run(ids.clamp_min(0), mask, layers, adapters)
+            states |= dict(zip(batch, torch.cat(kept, -1)[:, len(first) :], strict=True))
         return [states[i] for i in range(len(windows))]
+
+    def _run(
+        self, ids: Tensor, mask: Tensor | None, layers: Sequence[int], adapters: Sequence[nn.Module]
+    ) -> list[Tensor]:
+        if isinstance(self.model, T5Encoder):
+            return self.model(ids, mask, layers)
+        hidden, kept = self.embeddings(input_ids=ids), []
+        for depth, layer in enumerate(self.layers[: max(layers)]):
+            hidden, from_top = layer(hidden, mask), depth - max(layers)
+            hidden = adapters[from_top](hidden) if -from_top <= len(adapters) else hidden
+            if depth + 1 in layers:
+                kept.append(hidden)
+        return kept
 
     def _bags(self, pieces: list[list[int]]) -> tuple[Tensor, Tensor]:
         """All the ids in a row, and where each word's begin: the input of `embedding_bag`."""

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 
 from core.editing.draft import Content, Draft
-from core.editing.loop import Policy, Run, refine
+from core.editing.loop import Policy, Refinement, refine
 from core.editing.trace import SentenceCheck
 from core.model.backbone import load_backbone
 from core.model.config import ModelConfig
@@ -27,7 +27,7 @@ class Source(NamedTuple):
 
 
 class Edited(NamedTuple):
-    run: Run  # that becomes the trace
+    run: Refinement  # that becomes the trace
     passes: int  # of the decoder, in all
     checks: Sequence[SentenceCheck] = ()
     notes: Sequence[str] = ()

@@ -12,6 +12,9 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from core.model.int8 import FrozenLinear
+from core.model.lora import Adapt
+
+EPS = 1e-12  # of the layer norms
 
 Weights = Mapping[str, Tensor]
 
@@ -20,7 +23,7 @@ class _Names(NamedTuple):
     """What a family calls a layer's tensors."""
 
     layer: str
-    query_key_value: tuple[str, str, str]
+    query_key_value: tuple[str, ...]
     attended: str
     attention_norm: str
     widen: str
@@ -28,7 +31,7 @@ class _Names(NamedTuple):
     output_norm: str
 
 
-_BERT = _Names(
+BERT = _Names(
     "encoder.layer",
     ("attention.self.query", "attention.self.key", "attention.self.value"),
     "attention.output.dense",
@@ -37,7 +40,7 @@ _BERT = _Names(
     "output.dense",
     "output.LayerNorm",
 )
-_DISTILBERT = _Names(
+DISTILBERT = _Names(
     "transformer.layer",
     ("attention.q_lin", "attention.k_lin", "attention.v_lin"),
     "attention.out_lin",
@@ -57,7 +60,7 @@ class Embeddings(nn.Module):
         )
         types = weights.get("embeddings.token_type_embeddings.weight", torch.zeros(1, 1))
         self.first_type = nn.Parameter(types[0], requires_grad=False)
-        self.LayerNorm = _norm(weights, "embeddings.LayerNorm")
+        self.LayerNorm = frozen_norm(weights, "embeddings.LayerNorm")
 
     def forward(self, input_ids: Tensor) -> Tensor:
         positions = self.position_embeddings.weight[: input_ids.shape[1]]
@@ -65,28 +68,38 @@ class Embeddings(nn.Module):
 
 
 class Layer(nn.Module):
-    def __init__(self, weights: Weights, names: _Names, depth: int, heads: int) -> None:
+    def __init__(
+        self, weights: Weights, names: _Names, depth: int, heads: int, eps: float = EPS
+    ) -> None:
         super().__init__()
         at, self.heads = f"{names.layer}.{depth}.", heads
-        self.query_key_value = _linear(weights, *(at + name for name in names.query_key_value))
-        self.attended = _linear(weights, at + names.attended)
-        self.attention_norm = _norm(weights, at + names.attention_norm)
-        self.widen = _linear(weights, at + names.widen)
-        self.narrow = _linear(weights, at + names.narrow)
-        self.output_norm = _norm(weights, at + names.output_norm)
+        self.query_key_value = frozen_linear(
+            weights, *(at + name for name in names.query_key_value)
+        )
+        self.attended = frozen_linear(weights, at + names.attended)
+        self.attention_norm = frozen_norm(weights, at + names.attention_norm, eps)
+        self.widen = frozen_linear(weights, at + names.widen)
+        self.narrow = frozen_linear(weights, at + names.narrow)
+        self.output_norm = frozen_norm(weights, at + names.output_norm, eps)
 
     def forward(self, hidden: Tensor, mask: Tensor | None) -> Tensor:
         """(batch, pieces, width) in and out. `mask` is False for the keys that are padding."""
-        queries, keys, values = self.query_key_value(hidden).chunk(3, -1)
-        read = self.attend(queries, keys, values, mask)
-        hidden = self.attention_norm(hidden + self.attended(read))
-        return self.output_norm(hidden + self.narrow(gelu(self.widen(hidden))))
+        q, k, v = self.project(hidden).unflatten(-1, (3, self.heads, -1)).permute(2, 0, 3, 1, 4)
+        read = F.scaled_dot_product_attention(q, k, v, mask)
+        return self.finish(hidden, read.transpose(1, 2).flatten(2))
 
-    def attend(self, queries: Tensor, keys: Tensor, values: Tensor, mask: Tensor | None) -> Tensor:
-        q, k, v = (
-            x.unflatten(-1, (self.heads, -1)).transpose(1, 2) for x in (queries, keys, values)
-        )
-        return F.scaled_dot_product_attention(q, k, v, mask).transpose(1, 2).flatten(2)
+    def project(self, hidden: Tensor, adapt: Adapt | None = None) -> Tensor:
+        """The queries, keys and values, side by side."""
+        projected = self.query_key_value(hidden)
+        return adapt[0](hidden, projected) if adapt else projected
+
+    def finish(self, hidden: Tensor, read: Tensor, adapt: Adapt | None = None) -> Tensor:
+        """All that follows the attention, given what it `read`."""
+        attended = self.attended(read)
+        hidden = self.attention_norm(hidden + (adapt[1](read, attended) if adapt else attended))
+        wide = gelu(self.widen(hidden))
+        narrow = self.narrow(wide)
+        return self.output_norm(hidden + (adapt[2](wide, narrow) if adapt else narrow))
 
 
 class Bert(nn.Module):
@@ -96,13 +109,15 @@ class Bert(nn.Module):
         super().__init__()
         weights = {name.removeprefix("distilbert."): value for name, value in weights.items()}
         if config["model_type"] == "distilbert":
-            names, heads, depth = _DISTILBERT, config["n_heads"], min(depth, config["n_layers"])
+            names, heads, depth = DISTILBERT, config["n_heads"], min(depth, config["n_layers"])
             self.predict = nn.Sequential(
-                _linear(weights, "vocab_transform"), nn.GELU(), _norm(weights, "vocab_layer_norm")
+                frozen_linear(weights, "vocab_transform"),
+                nn.GELU(),
+                frozen_norm(weights, "vocab_layer_norm"),
             )
             self.biases = nn.Parameter(weights["vocab_projector.bias"], requires_grad=False)
         else:
-            names, heads = _BERT, config["num_attention_heads"]
+            names, heads = BERT, config["num_attention_heads"]
             depth = min(depth, config["num_hidden_layers"])
         self.embeddings = Embeddings(weights)
         self.layers = nn.ModuleList(Layer(weights, names, n, heads) for n in range(depth))
@@ -113,14 +128,14 @@ def gelu(inputs: Tensor) -> Tensor:
     return F.gelu(inputs.mT).mT
 
 
-def _linear(weights: Weights, *names: str) -> FrozenLinear:
+def frozen_linear(weights: Weights, *names: str) -> FrozenLinear:
     """Several matrices are stacked, to be applied at once."""
     parts = ([weights[f"{name}.{part}"] for name in names] for part in ("weight", "bias"))
     weight, bias = (torch.cat(tensors) if names[1:] else tensors[0] for tensors in parts)
     return FrozenLinear(weight, bias)
 
 
-def _norm(weights: Weights, name: str) -> nn.LayerNorm:
-    norm = nn.LayerNorm(len(weights[f"{name}.bias"]), eps=1e-12)
+def frozen_norm(weights: Weights, name: str, eps: float = EPS) -> nn.LayerNorm:
+    norm = nn.LayerNorm(len(weights[f"{name}.bias"]), eps=eps)
     norm.load_state_dict({part: weights[f"{name}.{part}"] for part in ("weight", "bias")})
     return norm.requires_grad_(False)

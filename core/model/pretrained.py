@@ -11,8 +11,15 @@ from torch import nn
 from core.errors import ModelUnavailable
 from core.hub import locate
 from core.model.bert import Bert
+from core.model.t5 import T5Encoder
 
-_ROLES = ("cls", "sep", "unk", "mask")
+# The special pieces that a model may have, as each family spells them.
+_ROLES = {
+    "cls": ("[CLS]", "<s>"),
+    "sep": ("[SEP]", "</s>"),
+    "unk": ("[UNK]", "<unk>"),
+    "mask": ("[MASK]", "<mask>"),
+}
 
 
 class Pretrained(NamedTuple):
@@ -21,7 +28,7 @@ class Pretrained(NamedTuple):
     layers: Any
     tokenizer: Tokenizer
     lower_case: bool
-    special: dict[str, int]  # the id of each of the `_ROLES`
+    special: dict[str, int]  # the id of each of the `_ROLES` that it has
     pinned: bool
 
 
@@ -40,12 +47,12 @@ def read_pretrained(name: str, depth: int, masked_lm: bool) -> Pretrained:
 
 def _read_pinned(folder: Path, depth: int) -> Pretrained:
     config = json.loads((folder / "config.json").read_bytes())
-    model = Bert(config, load_file(folder / "model.safetensors"), depth)
+    family = T5Encoder if config["model_type"] == "t5" else Bert
+    model = family(config, load_file(folder / "model.safetensors"), depth)
     tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
     lower_case = getattr(tokenizer.normalizer, "lowercase", False)
     ids = {token.content: i for i, token in tokenizer.get_added_tokens_decoder().items()}
-    marks = "[CLS] [SEP] [UNK] [MASK]" if "[CLS]" in ids else "<s> </s> <unk> <mask>"
-    special = dict(zip(_ROLES, (ids[mark] for mark in marks.split()), strict=True))
+    special = {role: ids[mark] for role, marks in _ROLES.items() for mark in marks if mark in ids}
     return Pretrained(model, model.embeddings, model.layers, tokenizer, lower_case, special, True)
 
 

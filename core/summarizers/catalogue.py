@@ -12,7 +12,7 @@ from core.summarizers.lead import Lead
 from core.summarizers.seq2seq.files import find_model
 from core.text.language import Language, detect_language
 
-DEFAULTS: dict[Language, str] = {"en": "en-news", "ko": "ko-base"}
+DEFAULTS: dict[Language, str] = {"en": "en-rewrite", "ko": "ko-base"}
 
 
 def editors() -> dict[str, ModelConfig]:

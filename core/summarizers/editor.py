@@ -75,9 +75,8 @@ class EditSummarizer:
             return [warning]
         if not self.model.selector.uses_sentences:
             return []
-        return genre_notes(article.text, self.name) or [UNPUNCTUATED] * (
-            not has_stops(article.words)
-        )
+        unpunctuated = [] if has_stops(article.words) else [UNPUNCTUATED]
+        return genre_notes(article.text, self.name) or unpunctuated
 
     def read(self, text: str) -> Source:
         """The encoder's pass, which any number of calls of `edit` can share."""
@@ -91,8 +90,8 @@ class EditSummarizer:
     def extract(self, source: Source, words: int) -> str:
         """What the selector's search would give on its own, with no editor."""
         article = source.article
-        found = self.model.selector.rank(article, self.model.score_words(source), words)
-        return self.model.spell(article, article.copies(found.extract))
+        found = self.model.selector.extract(article, self.model.score_words(source), words)
+        return self.model.spell(article, article.copies(found))
 
     def _article(self, text: str, traced: bool = False) -> Article:
         """A trace's text has had its markup read, and a second reading could shift its offsets."""
@@ -111,7 +110,7 @@ class EditSummarizer:
         article, selector = source.article, self.model.selector
         wanted = settings.words or self.config.aim(article.length)
         probabilities = self.model.score_words(source)
-        found = selector.rank(article, probabilities, round(wanted * self.config.stretch))
+        found = selector.rank(article, probabilities, wanted)
         keywords, top_n = found.select(settings.top_n, settings.threshold), settings.top_n
         if top_n is None and settings.threshold is None:
             top_n = selector.default_count(found)

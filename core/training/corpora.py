@@ -11,6 +11,7 @@ from typing import NamedTuple, Self
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
 from core.errors import InputError
+from core.io.cells import Columns
 from core.io.columns import Chosen, ColumnError, check_chosen
 from core.io.corpus import SUFFIXES, load_corpus
 from core.io.files import MEGABYTE
@@ -66,6 +67,7 @@ class Pair(NamedTuple):
     text: str
     reference: str
     style: str = ""
+    columns: Columns = {}  # the row's others, which may hold a teacher's labels
 
 
 def read_pairs(corpus: Corpus, split: str) -> list[Pair]:
@@ -122,13 +124,16 @@ def _advice(field: str, name: str) -> str:
 
 
 def _pairs(corpus: Corpus, rows: Iterable[Row]) -> Iterator[Pair]:
-    for text, summary in ((row.text, row.summary or "") for row in rows):
+    for row in rows:
+        text, summary = row.text, row.summary or ""
         if corpus.masked:
             yield _unmask(text, summary)
         elif not corpus.tokenised:
-            yield Pair(text, summary)
+            yield Pair(text, summary, columns=row.columns)
         elif len(_FALSE_STOP.findall(text)) < 2:
-            yield Pair(*(_SPLIT_HYPHEN.sub("-", side) for side in (_BYLINE.sub("", text), summary)))
+            yield Pair(
+                _SPLIT_HYPHEN.sub("-", _BYLINE.sub("", text)), _SPLIT_HYPHEN.sub("-", summary)
+            )
 
 
 def _unmask(text: str, summary: str) -> Pair:

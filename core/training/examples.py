@@ -48,9 +48,12 @@ class Example:
 
 
 def shards(pairs: Sequence[Pair], max_words: int) -> Iterator[Shard]:
-    """Pairs without words on both sides are left out."""
+    """Pairs without words on both sides are left out. A labelled text is always read at length."""
     usable = [pair for pair in pairs if count_words(pair.text) and count_words(pair.reference)]
-    limited = [(pair, max_words if i % 8 else LONG_WORDS) for i, pair in enumerate(usable)]
+    limited = [
+        (pair, max_words if i % 8 and "point" not in pair.columns else LONG_WORDS)
+        for i, pair in enumerate(usable)
+    ]
     for start in tqdm(range(0, len(limited), SHARD), "Preparing", unit="shard", mininterval=10):
         yield limited[start : start + SHARD]
 
@@ -58,7 +61,7 @@ def shards(pairs: Sequence[Pair], max_words: int) -> Iterator[Shard]:
 def cached(make: Callable[[Pair, int], T], shard: Shard, config: ModelConfig) -> list[T]:
     """`make` of each pair and its limit. Of `config`, only what the key holds may matter."""
     rules = b"".join(path.read_bytes() for glob in _RULES for path in sorted(ROOT.glob(glob)))
-    settings = [config.language, config.design, config.vocabulary]
+    settings = [config.language, config.design, config.vocabulary, make.__qualname__]
     key = hashlib.sha256(rules + repr([*settings, shard]).encode())
     path = cache_folder() / "examples" / f"{key.hexdigest()[:24]}.pickle"
     if not path.exists():

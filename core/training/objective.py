@@ -1,7 +1,7 @@
 """What the trainer needs of a design: its examples, and an objective for each stage."""
 
 import random
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence, Sized
 from itertools import cycle
 from statistics import fmean
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar
@@ -11,7 +11,6 @@ from torch import Tensor, nn
 
 from core.metrics.rouge import rouge
 from core.model.base import EditKSum, Source
-from core.model.config import ModelConfig
 from core.model.selection.keywords import Candidates
 from core.summarizers.base import Settings, Start
 from core.summarizers.editor import EditSummarizer
@@ -22,7 +21,7 @@ IGNORED = -100  # the label that cross-entropy skips
 
 
 class Referenced(Protocol):
-    """Any kind of training example. Batches are made of examples of about one length."""
+    """An example with a reference to be summarised toward."""
 
     @property
     def reference(self) -> str: ...
@@ -30,48 +29,55 @@ class Referenced(Protocol):
     def __len__(self) -> int: ...
 
 
+T = TypeVar("T", bound=nn.Module)
 M = TypeVar("M", bound=EditKSum)
-E = TypeVar("E", bound=Referenced)
+E = TypeVar("E", bound=Sized)  # Batches are made of examples of about one length.
+R = TypeVar("R", bound=Referenced)
 A = TypeVar("A", bound=Example)
 
 
-class Objective(nn.Module, Generic[M, E]):
+class Objective(nn.Module, Generic[T, E]):
     """One stage of training. Its parameters are those that the stage trains."""
 
     stage = "editor"  # the recipe's table that holds the stage's settings
-    near_tie = 0.0  # ROUGE-1 + ROUGE-2 within which later weights count as the best
+    near_tie = 0.0  # in the sum of the figures, within which later weights count as the best
 
-    def __init__(self, model: M, trained: nn.Module) -> None:
+    def __init__(self, model: T, trained: nn.Module) -> None:
         super().__init__()
         self.trained = trained
         self._model = (model,)  # in a tuple, so that it isn't taken for a submodule
 
     @property
-    def model(self) -> M:
+    def model(self) -> T:
         return self._model[0]
 
     def forward(self, batch: Sequence[E], rng: random.Random) -> dict[str, Tensor]:
         """The losses by name. Their sum is minimised."""
         raise NotImplementedError
 
-    def summaries(self, examples: Sequence[E]) -> Iterable[str]:
-        """What the model now makes of each example, to be held against its reference."""
+    def validate(self, examples: Sequence[E]) -> dict[str, float]:
+        """Figures by name. The weights with the highest sum are kept."""
         raise NotImplementedError
 
     def calibrate(self, examples: Sequence[E]) -> None:
-        """After the last stage, set those fields of the config that follow from the weights."""
+        """After the stage, set those fields of the config that follow from the weights."""
+
+
+class SummaryObjective(Objective[M, R]):
+    def summaries(self, examples: Sequence[R]) -> Iterable[str]:
+        """What the model now makes of each example, to be held against its reference."""
+        raise NotImplementedError
 
     @torch.no_grad()
-    def validate(self, examples: Sequence[E]) -> tuple[float, float]:
-        """Mean ROUGE-1 and ROUGE-2."""
+    def validate(self, examples: Sequence[R]) -> dict[str, float]:
         scores = [
             rouge(summary, example.reference, self.model.config.language)
             for summary, example in zip(self.summaries(examples), examples, strict=True)
         ]
-        return fmean(s["rouge1"].f for s in scores), fmean(s["rouge2"].f for s in scores)
+        return {f"ROUGE-{n}": fmean(each[f"rouge{n}"].f for each in scores) for n in (1, 2)}
 
 
-class ArticleObjective(Objective[M, A]):
+class ArticleObjective(SummaryObjective[M, A]):
     """For examples that are whole articles, which are validated as a user would summarise them."""
 
     starts: Sequence[Start] = ("keywords",)  # that validation takes in turn
@@ -87,10 +93,7 @@ class ArticleObjective(Objective[M, A]):
     def summaries(self, examples: Sequence[A]) -> Iterable[str]:
         summarizer = EditSummarizer("validation", self.model)
         for example, start in zip(examples, cycle(self.starts)):
-            # The rewriter is tuned with its check; an anchored model must do without its rule.
-            settings = Settings(
-                start=start, max_rounds=4, check=self.model.config.heads == "rewriter"
-            )
+            settings = Settings(start=start, max_rounds=4, check=False)  # with no rule to help
             yield summarizer.edit(self.source(example), settings).summary
 
     @torch.no_grad()
@@ -103,13 +106,17 @@ class ArticleObjective(Objective[M, A]):
         config.threshold = round(sorted(scores)[-min(count, len(scores))], 3) if count else 1.0
 
 
+# The examples of a corpus, given the number of words to read of an article.
+Prepare = Callable[[Sequence[Pair], Any, int, torch.device], Sequence[Referenced]]
+
+
 class Design(NamedTuple):
     """How a design is trained."""
 
-    # The examples of a corpus, given the number of words to read of an article.
-    prepare: Callable[[Sequence[Pair], ModelConfig, int, torch.device], Sequence[Referenced]]
-    vocabulary: Callable[[Sequence[Any], int], list[str]] | None  # of the examples, of that size
+    prepare: Prepare
+    vocabulary: Callable[[Sequence[Any], int], list[str]]  # of the examples, of that size
     objectives: Sequence[Callable[[Any], Objective]]  # of the model: one a stage, in order
     validation_rows: int = 400  # about how many validate the last stage
-    # In place of `vocabulary`, where making the examples needs it: of the corpora.
-    lexicon: Callable[[Sequence[Pair], int], list[str]] | None = None
+    # For an editor that learns from other examples than its extractor. Making those needs the
+    # vocabulary, which is then of the corpora's pairs.
+    prepare_sentences: Prepare | None = None

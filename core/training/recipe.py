@@ -4,16 +4,33 @@ import tomllib
 from pathlib import Path
 from typing import Any, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    SerializeAsAny,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
 
 from core.errors import InputError, first_problem
 from core.io.files import MEGABYTE, read_text
-from core.model.config import ModelConfig, find_checkpoint, read_config
+from core.model.config import (
+    CONFIGS,
+    AnchoredConfig,
+    CriticConfig,
+    ModelConfig,
+    RewriterConfig,
+    find_checkpoint,
+    make_config,
+    read_config,
+)
 from core.training.corpora import Corpus, at_home
 
 # What a checkpoint's weights were made for, and so what `init` passes on with them.
 INHERITED = {
-    *"language backbone masked_lm encoder_layers window writer".split(),
+    *"heads language backbone masked_lm encoder_layers window writer main_point".split(),
     *"plain_layers decoder_layers word_layers width feed_forward extractor_width rank".split(),
 }
 
@@ -28,55 +45,93 @@ class Stage(BaseModel):
     validations: int = Field(default=4, gt=0)
 
 
-class Recipe(BaseModel):
+class EditorStage(Stage):
+    train: list[Corpus] = Field(default=[], description="a rewriter's, in place of the recipe's")
+    validation: list[Corpus] = []
+
+
+class _Recipe(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     seed: int = 0
+    train: list[Corpus] = Field(min_length=1)
+    validation: list[Corpus] = Field(default=[], description="if none, held out of `train`")
+
+    @property
+    def corpora(self) -> list[Corpus]:
+        return [*self.train, *self.validation]
+
+
+class CriticRecipe(_Recipe):
+    model: CriticConfig = CriticConfig()
+    critic: Stage
+
+
+class Recipe(_Recipe):
     init: str | None = Field(default=None, description="a checkpoint to train on from")
     teacher: str | None = Field(default=None, description="a summariser to distil from")
     max_words: int = Field(default=600, ge=200, description="read of seven articles in eight")
     vocabulary: int = Field(default=0, ge=0, description="words to learn to write, not copy")
-    train: list[Corpus] = Field(min_length=1)
-    validation: list[Corpus] = Field(default=[], description="if none, held out of `train`")
-    model: ModelConfig = ModelConfig()
-    extractor: Stage | None = Field(default=None, description="for anchored heads alone")
-    editor: Stage
+    model: SerializeAsAny[ModelConfig] = AnchoredConfig()
+    extractor: Stage | None = None
+    editor: EditorStage | None = None
     delete_biases: list[float] = Field(default=[0.0], min_length=1)
     insert_biases: list[float] = Field(default=[0.0], min_length=1)
+
+    @property
+    def corpora(self) -> list[Corpus]:
+        own = [*self.editor.train, *self.editor.validation] if self.editor else []
+        return [*super().corpora, *own]
 
     @model_validator(mode="before")
     @classmethod
     def _inherits(cls, given: dict[str, Any]) -> dict[str, Any]:
+        """A rewriter passes on all of its config, as a recipe may train only one of its stages."""
         init, model = given.get("init"), given.get("model", {})
         if not (isinstance(init, str) and isinstance(model, dict)):
             return given
         if (start := find_checkpoint(init)) is None:
             raise ValueError(f"it starts from {init}, which is not a checkpoint")
-        return given | {"model": read_config(start).model_dump(include=INHERITED) | model}
+        begun = read_config(start)
+        fields = CONFIGS.get(str(model.get("heads")), type(begun)).model_fields.keys()
+        unused = {"description", "style"} if "styles" in model else {"description"}
+        passed = fields - unused if begun.heads == "rewriter" else fields & INHERITED
+        return given | {"model": begun.model_dump(include=passed) | model}
+
+    @field_validator("model", mode="before")
+    @classmethod
+    def _of_its_heads(cls, fields: object) -> object:
+        return make_config(fields) if isinstance(fields, dict) else fields
 
     @model_validator(mode="after")
     def _fits_the_heads(self) -> Self:
-        if (self.model.heads == "anchored") != (self.extractor is not None):
-            raise ValueError("anchored heads need an [extractor] stage, and the others take none")
+        if isinstance(self.model, RewriterConfig):
+            stages = [stage for stage in (self.extractor, self.editor) if stage]
+            if len(stages) < (1 if self.init else 2):
+                raise ValueError("give the rewriter [extractor] and [editor], or init and either")
+            if not (self.vocabulary or self.model.vocabulary):
+                raise ValueError("the rewriter needs a vocabulary")
+            if any(corpus.style not in ["", *self.model.styles] for corpus in self.corpora):
+                raise ValueError("a corpus has a style that the model's styles don't list")
+        elif not self.editor or self.editor.train or self.editor.validation:
+            raise ValueError("these heads need an [editor] stage, with no corpora of its own")
+        elif (self.model.heads == "anchored") != (self.extractor is not None):
+            raise ValueError("anchored heads need an [extractor] stage, and the paper's take none")
         if self.model.heads == "paper" and not self.vocabulary:
             raise ValueError("the paper's heads copy nothing, so they need a vocabulary")
-        if self.model.heads == "rewriter":
-            if not (self.init and self.vocabulary):
-                raise ValueError("the rewriter needs a vocabulary, and an extractor from init")
-            if any(c.style not in self.model.styles for c in [*self.train, *self.validation]):
-                raise ValueError("give each corpus a style that the model's styles list")
         return self
 
 
-def read_recipe(path: Path) -> Recipe:
+def read_recipe(path: Path) -> Recipe | CriticRecipe:
     text = read_text(path, MEGABYTE)
     try:
-        recipe = Recipe.model_validate(tomllib.loads(text))
+        given = tomllib.loads(text)
+        recipe = (CriticRecipe if "critic" in given else Recipe).model_validate(given)
     except ValidationError as error:
         raise InputError(f"The recipe {path} has a fault: {first_problem(error)}.") from None
     except (ValueError, RecursionError) as error:
         raise InputError(f"The recipe {path} is not TOML: {error}.") from None
-    for corpus in [*recipe.train, *recipe.validation]:
+    for corpus in recipe.corpora:
         if corpus.path:
             corpus.path = _locate(corpus.path, path.parent)
     return recipe

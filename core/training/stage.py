@@ -75,16 +75,15 @@ def run_stage(
 
         if step in checks:
             objective.eval()
-            one, two = objective.validate(validation)
-            best = one + two >= state["best_score"] - objective.near_tie
+            figures = objective.validate(validation)
+            score = sum(figures.values())
+            best = score >= state["best_score"] - objective.near_tie
             if not quiet:
-                mark = ", the best so far" * best
-                bar.write(
-                    f"{name}, step {step}: ROUGE-1 {one:.2f}, ROUGE-2 {two:.2f}{mark}", bar.fp
-                )
+                mark = ", the best so far" if best else ""
+                bar.write(f"{name}, step {step}: {listed_figures(figures)}{mark}", bar.fp)
             if best:
                 weights = {key: value.clone() for key, value in objective.state_dict().items()}
-                state |= {"best_score": max(one + two, state["best_score"]), "best": weights}
+                state |= {"best_score": max(score, state["best_score"]), "best": weights}
                 on_best()
         if (step in checks or step % SAVE_EVERY == 0) and not quiet:
             state |= {"weights": objective.state_dict(), "optimizer": optimizer.state_dict()}
@@ -92,6 +91,10 @@ def run_stage(
                 torch.save(state | {"step": step}, file)
     objective.load_state_dict(state["best"])
     objective.eval()
+
+
+def listed_figures(figures: dict[str, float]) -> str:
+    return ", ".join(f"{name} {value:.2f}" for name, value in figures.items())
 
 
 def _batches(examples: Sequence[E], size: int, rng: random.Random) -> list[list[E]]:

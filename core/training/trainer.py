@@ -3,9 +3,10 @@
 import hashlib
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence, Sized
 from itertools import product
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import torch
 from accelerate import Accelerator, DistributedDataParallelKwargs
@@ -15,19 +16,30 @@ from core.errors import InputError
 from core.io.whole import make_folder, write_whole
 from core.model.base import EditKSum
 from core.model.checkpoint import build_model, checkpoint_files, load_checkpoint
-from core.model.config import ModelConfig, find_checkpoint, read_config
+from core.model.config import (
+    CONFIG_FILE,
+    CRITIC_FILE,
+    AdapterConfig,
+    ModelConfig,
+    RewriterConfig,
+    find_checkpoint,
+    read_config,
+)
+from core.model.critic import Critic
+from core.model.tensors import half_weights
 from core.training import paper
 from core.training.anchored import objectives as anchored
 from core.training.cache import cache_folder
-from core.training.corpora import Pair, read_pairs
+from core.training.corpora import Corpus, Pair, read_pairs
+from core.training.critic import CriticObjective, labelled_draft
 from core.training.distillation import distil
 from core.training.examples import LONG_WORDS
 from core.training.holdout import ONE_IN, hold_out, without
 from core.training.language import check_articles, check_backbone
-from core.training.objective import Design, Objective, Referenced
-from core.training.recipe import Recipe, read_recipe
+from core.training.objective import Design, Objective, Prepare
+from core.training.recipe import CriticRecipe, Recipe, read_recipe
 from core.training.rewriter import objective as rewriter
-from core.training.stage import run_stage
+from core.training.stage import listed_figures, run_stage
 
 DESIGNS: dict[str, Design] = {
     "paper": paper.DESIGN,
@@ -38,11 +50,21 @@ STYLES = "rewriter.body.style"  # the weights that have a row for each style
 LORA = re.compile(r"(?<=^rewriter\.body\.lora\.)\d+")  # its number, above the plain layers
 HELD_OUT = 400  # the most articles of one corpus
 
+Corpora = dict[str, list[list[Pair]]]  # by split, the pairs of each corpus
+
+
+class Data(NamedTuple):
+    """One stage's examples."""
+
+    train: Sequence[Sized]
+    validation: Sequence[Sized]
+    key: str  # a digest of the corpora that they come from
+
 
 def train(recipe_file: Path, out: Path | None = None) -> Path:
     """Write a checkpoint to `out`, by default the recipe's folder. Run it again to resume."""
     recipe, recipe_text = read_recipe(recipe_file), recipe_file.read_bytes()
-    design, start = DESIGNS[recipe.model.design], _starting_checkpoint(recipe)
+    start = _starting_checkpoint(recipe) if isinstance(recipe, Recipe) else None
     out = make_folder(out or recipe_file.parent)
     device = training_device()
     accelerator = Accelerator(
@@ -50,41 +72,68 @@ def train(recipe_file: Path, out: Path | None = None) -> Path:
         mixed_precision="bf16" if has_bf16(device) else "no",
         kwargs_handlers=[DistributedDataParallelKwargs(find_unused_parameters=True)],
     )
-    with accelerator.main_process_first():
-        training, validation, config, data_key = _prepare(recipe, design, accelerator.device)
 
+    def save(files: dict[str, bytes]) -> None:
+        if accelerator.is_main_process:
+            files["recipe.toml"] = recipe_text
+            write_whole({out / name: data for name, data in files.items()})
+
+    def run(objective: Objective, data: Data, on_best: Callable[[], None]) -> None:
+        # The state's name is a hash of all that the stage depends on, so a change starts afresh.
+        later = {"editor"} if objective.stage == "extractor" else set()
+        settings = recipe.model_dump_json(exclude={"delete_biases", "insert_biases", *later})
+        key = f"{settings} {data.key} {out.resolve()} {accelerator.num_processes}".encode()
+        key += b"".join(path.read_bytes() for path in start.glob("*.safetensors")) if start else b""
+        name = f"{hashlib.sha256(key).hexdigest()[:24]}-{objective.stage}.pt"
+        stage, state = getattr(recipe, objective.stage), cache_folder() / "runs" / name
+        run_stage(objective, stage, *data[:2], recipe.seed, state, accelerator, on_best)
+
+    if isinstance(recipe, CriticRecipe):
+        _train_critic(recipe, accelerator, run, save)
+    else:
+        _train_model(recipe, start, accelerator, run, save)
+    accelerator.end_training()
+    return out
+
+
+RunStage = Callable[[Objective, Data, Callable[[], None]], None]
+Save = Callable[[dict[str, bytes]], None]
+
+
+def _train_model(
+    recipe: Recipe, start: Path | None, accelerator: Accelerator, run: RunStage, save: Save
+) -> None:
+    design = DESIGNS[recipe.model.design]
+    with accelerator.main_process_first():
+        data, config = _prepare(recipe, design, accelerator.device)
     torch.manual_seed(recipe.seed)
     model = build_model(config)
     if start:
         _copy_weights(start, model)
     model.move_to(accelerator.device)
 
-    def save() -> None:
-        if accelerator.is_main_process:
-            files = checkpoint_files(model) | {"recipe.toml": recipe_text}
-            write_whole({out / name: data for name, data in files.items()})
-
-    def run(objective: Objective, checked: Sequence[Referenced], last: bool) -> None:
-        # The state's name is a hash of all that the stage depends on, so a change starts afresh.
-        ignored = {"delete_biases", "insert_biases"} | (set() if last else {"editor"})
-        settings = recipe.model_dump_json(exclude=ignored)
-        key = f"{settings} {data_key} {out.resolve()} {accelerator.num_processes}".encode()
-        key += b"".join(path.read_bytes() for path in start.glob("*.safetensors")) if start else b""
-        name = f"{hashlib.sha256(key).hexdigest()[:24]}-{objective.stage}.pt"
-        stage, state = getattr(recipe, objective.stage), cache_folder() / "runs" / name
-        on_best = save if last else lambda: None
-        run_stage(objective, stage, training, checked, recipe.seed, state, accelerator, on_best)
-
-    *earlier, editor = (make(model) for make in design.objectives)
+    *earlier, last = (o for make in design.objectives if (o := make(model)).stage in data)
     for objective in earlier:
-        run(objective, validation, last=False)
+        run(objective, data[objective.stage], lambda: None)
+        objective.calibrate(data[objective.stage].validation)
+    examples, validation, key = data[last.stage]
     few = validation[:: max(1, len(validation) // design.validation_rows)]
-    run(editor, few, last=True)
-    editor.calibrate(few)
-    _calibrate_biases(editor, recipe, few)
-    save()
-    accelerator.end_training()
-    return out
+    run(last, Data(examples, few, key), lambda: save(checkpoint_files(model)))
+    last.calibrate(few)
+    if isinstance(config, AdapterConfig):
+        _calibrate_biases(last, config, recipe, few)
+    save(checkpoint_files(model))
+
+
+def _train_critic(
+    recipe: CriticRecipe, accelerator: Accelerator, run: RunStage, save: Save
+) -> None:
+    corpora = _read_corpora(recipe.train, recipe.validation)
+    torch.manual_seed(recipe.seed)
+    critic = Critic(recipe.model).move_to(accelerator.device)
+    config = {CONFIG_FILE: f"{recipe.model.model_dump_json(indent=1)}\n".encode()}
+    data = _examples(corpora, lambda pairs, _: [labelled_draft(pair, critic) for pair in pairs])
+    run(CriticObjective(critic), data, lambda: save(config | {CRITIC_FILE: half_weights(critic)}))
 
 
 def _starting_checkpoint(recipe: Recipe) -> Path | None:
@@ -101,14 +150,16 @@ def _starting_checkpoint(recipe: Recipe) -> Path | None:
 
 def _copy_weights(start: Path, model: EditKSum) -> None:
     begun = load_checkpoint(start)
-    weights = begun.state_dict()
-    if begun.config.vocabulary != model.config.vocabulary:
+    old, new, weights = begun.config, model.config, begun.state_dict()
+    if old.vocabulary != new.vocabulary and new.heads != "rewriter":
         weights = {key: value for key, value in weights.items() if "prior" not in key}
-    if STYLES in weights:  # A new style starts as the checkpoint's first.
-        known = {style: row for row, style in enumerate(begun.config.styles)}
-        weights[STYLES] = weights[STYLES][[known.get(style, 0) for style in model.config.styles]]
-    shift = begun.config.plain_layers - model.config.plain_layers  # A LoRA stays with its layer.
-    weights = {LORA.sub(lambda n: str(int(n[0]) + shift), k): v for k, v in weights.items()}
+    if isinstance(old, RewriterConfig) and isinstance(new, RewriterConfig):
+        known = {style: row for row, style in enumerate(old.styles)}
+        weights[STYLES] = weights[STYLES][[known.get(style, 0) for style in new.styles]]
+        shift = old.plain_layers - new.plain_layers  # A LoRA stays with its layer.
+        weights = {LORA.sub(lambda n: str(int(n[0]) + shift), k): v for k, v in weights.items()}
+        if old.backbone != new.backbone:  # Its editor doesn't read the backbone, and can stay.
+            weights = {k: v for k, v in weights.items() if not k.startswith("extractor.")}
     try:
         model.load_state_dict(weights, strict=False)
     except RuntimeError as error:
@@ -117,9 +168,9 @@ def _copy_weights(start: Path, model: EditKSum) -> None:
 
 def _prepare(
     recipe: Recipe, design: Design, device: torch.device
-) -> tuple[list[Referenced], list[Referenced], ModelConfig, str]:
-    """The training and validation examples, the config with their vocabulary, and a digest."""
-    corpora = _read_corpora(recipe)
+) -> tuple[dict[str, Data], ModelConfig]:
+    """The examples of each stage that the recipe has, and the config with their vocabulary."""
+    corpora = _read_corpora(recipe.train, recipe.validation)
     check_articles(sum(corpora["train"], []), recipe.model)
     check_backbone(recipe.model)
     _say(f"Training on {device}, over the backbone {recipe.model.backbone}.")
@@ -127,27 +178,39 @@ def _prepare(
         taught = cache_folder() / "taught"
         corpora["train"] = [distil(pairs, recipe.teacher, taught) for pairs in corpora["train"]]
     config = recipe.model.model_copy()
-    if design.lexicon:
-        config.vocabulary = design.lexicon(sum(corpora["train"], []), recipe.vocabulary)
+
+    def examples(prepare: Prepare, corpora: Corpora) -> Data:
+        limits = {"train": recipe.max_words, "validation": LONG_WORDS}
+        return _examples(
+            corpora, lambda pairs, split: prepare(pairs, config, limits[split], device)
+        )
+
+    if not design.prepare_sentences:
+        shared = examples(design.prepare, corpora)
+        config.vocabulary = design.vocabulary(shared.train, recipe.vocabulary)
+        return {"extractor": shared, "editor": shared}, config
+    if recipe.vocabulary:
+        config.vocabulary = design.vocabulary(sum(corpora["train"], []), recipe.vocabulary)
+    data = {"extractor": examples(design.prepare, corpora)} if recipe.extractor else {}
+    if editor := recipe.editor:
+        own = _read_corpora(editor.train, editor.validation) if editor.train else corpora
+        data["editor"] = examples(design.prepare_sentences, own)
+    return data, config
+
+
+def _examples(corpora: Corpora, prepare: Callable[[list[Pair], str], Sequence[Any]]) -> Data:
     training, validation = (
-        [
-            example
-            for pairs in corpora[split]
-            for example in design.prepare(pairs, config, limit, device)
-        ]
-        for split, limit in (("train", recipe.max_words), ("validation", LONG_WORDS))
+        [example for pairs in corpora[split] for example in prepare(pairs, split)]
+        for split in ("train", "validation")
     )
     if not training or not validation:
         raise InputError("The recipe's corpora have no row with both a text and a summary.")
-    if design.vocabulary:
-        config.vocabulary = design.vocabulary(training, recipe.vocabulary)
-    return training, validation, config, hashlib.sha256(repr(corpora).encode()).hexdigest()
+    return Data(training, validation, hashlib.sha256(repr(corpora).encode()).hexdigest())
 
 
-def _read_corpora(recipe: Recipe) -> dict[str, list[list[Pair]]]:
-    """By split, the pairs of each corpus."""
-    training = [read_pairs(corpus, "train") for corpus in recipe.train]
-    validation = [read_pairs(corpus, "validation") for corpus in recipe.validation]
+def _read_corpora(train: Sequence[Corpus], validate: Sequence[Corpus]) -> Corpora:
+    training = [read_pairs(corpus, "train") for corpus in train]
+    validation = [read_pairs(corpus, "validation") for corpus in validate]
     if not validation:
         validation = [hold_out(pairs, HELD_OUT) for pairs in training]
         if not (held := sum(validation, [])):
@@ -160,14 +223,16 @@ def _read_corpora(recipe: Recipe) -> dict[str, list[list[Pair]]]:
     return {"train": training, "validation": validation}
 
 
-def _calibrate_biases(editor: Objective, recipe: Recipe, examples: Sequence[Referenced]) -> None:
-    config, pairs = editor.model.config, list(product(recipe.delete_biases, recipe.insert_biases))
+def _calibrate_biases(
+    editor: Objective, config: AdapterConfig, recipe: Recipe, examples: Sequence[Sized]
+) -> None:
+    pairs = list(product(recipe.delete_biases, recipe.insert_biases))
 
     def score(biases: tuple[float, float]) -> float:
         config.delete_bias, config.insert_bias = biases
-        one, two = editor.validate(examples)
-        _say(f"Biases {biases}: ROUGE-1 {one:.2f}, ROUGE-2 {two:.2f}")
-        return one + two
+        figures = editor.validate(examples)
+        _say(f"Biases {biases}: {listed_figures(figures)}")
+        return sum(figures.values())
 
     config.delete_bias, config.insert_bias = max(pairs, key=score) if pairs[1:] else pairs[0]
 

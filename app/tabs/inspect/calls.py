@@ -2,7 +2,6 @@
 
 from pydantic import TypeAdapter
 
-from app.player.check import edited_by_rule
 from app.server import lanes, models
 from app.tabs.charts import GRID, blank_figure
 from app.tabs.inspect.example import recorded
@@ -97,7 +96,7 @@ def resume_row(asked: Asked) -> Asked:
         inspect_trace, row.id, resumed, row.all_references, editor, full=True
     )
     new.columns, new.what_if = row.columns, True
-    found = fates(changes, resumed, trace, edited_by_rule(resumed))
+    found = fates(changes, resumed, trace, resumed.edited_by_rule())
     return {"row": new, "pair": pair_rows(new, row), "fates": found}
 
 

@@ -7,6 +7,7 @@ from app.tabs.learn.failures import repeats
 from app.tabs.learn.runs import ENGLISH_MODEL, Answer, drawn_words, editor_for, run
 from core.editing.trace import Trace
 from core.errors import InputError
+from core.model.config import T5
 from core.text.article import read_article
 from core.text.language import detect_language
 
@@ -30,11 +31,9 @@ def parallel(given: Given) -> Answer:
     if trace.model != ENGLISH_MODEL:
         return answer | {"notes": ["The editor runs alone: its rival knows only English."]}
 
-    model = _rewriter(text)
-    from core.model.rewriter.left_to_right import write
+    from core.model.left_to_right import write
 
-    rival = model.config.judge.rpartition("/")[2]
-    written = write(model.judge, trace.text, trace.summary)
+    rival, written = T5.rpartition("/")[2], write(trace.text, trace.summary)
     return answer | {"rival": {"model": rival, **written._asdict()}, "models": [rival, trace.model]}
 
 
@@ -70,7 +69,7 @@ def history(given: Given) -> Answer:
     drawn_words(text)
     if detect_language(text) != "en":
         raise InputError("This lesson’s model knows only English.")
-    model = _rewriter(text)
+    model = cast("RewriterModel", cast("EditSummarizer", editor_for(text, ENGLISH_MODEL)).model)
     sentence = read_article(text, "en")[0]
     if len(sentence.sentences) > 1:
         raise InputError(f"This lesson takes one sentence, not {len(sentence.sentences)}.")
@@ -87,8 +86,3 @@ def history(given: Given) -> Answer:
         for drafts in mask_predict(model, sentence, LENGTHS, MASK_PREDICT_PASSES)
     ]
     return {"runs": runs, "models": [ENGLISH_MODEL]}
-
-
-def _rewriter(text: str) -> "RewriterModel":
-    """Call it before importing what needs transformers, which is first imported under a lock."""
-    return cast("RewriterModel", cast("EditSummarizer", editor_for(text, ENGLISH_MODEL)).model)

@@ -20,6 +20,8 @@ from core.text.words import is_mark, split_words
 
 Json = dict[str, Any]
 
+CHECKED = ("plans", "rewriter")  # the designs that have a check
+
 
 class Asked(BaseModel):
     """An article and the settings of view.js. One that is left out is the model's to choose."""
@@ -65,7 +67,10 @@ class Upload(BaseModel):
 
 def about() -> Json:
     """What the script starts with. It holds the first example's run, to show at once."""
-    described = {"description", "threshold", "plans"}
+    described = {
+        name: {"description": c.description, "threshold": c.threshold, "plans": c.design in CHECKED}
+        for name, c in catalogue.editors().items()
+    }
     return {
         "examples": [
             {"name": name, "title": example.title, "text": example.text}
@@ -73,7 +78,7 @@ def about() -> Json:
         ],
         "opening": open_example({"name": EXAMPLES[0].name}),
         "offered": list(models.editors()),
-        "models": {n: c.model_dump(include=described) for n, c in catalogue.editors().items()},
+        "models": described,
         "limits": {"words": MAX_SUMMARY_WORDS, "top_n": MAX_KEYWORDS, "file": MAX_FILE_BYTES},
     }
 

@@ -12,14 +12,14 @@ from core.paths import ASSETS
 from core.summarizers import catalogue
 from core.summarizers.base import Settings
 
-SETTINGS = Settings(start="ranked")
+SETTINGS = Settings()
 
 
 @dataclass(frozen=True)
 class Example:
     name: str
     title: str
-    model: str = "en-news"
+    model: str = catalogue.DEFAULTS["en"]
 
     @property
     def text(self) -> str:

@@ -10,23 +10,22 @@ from dataclasses import replace
 import numpy as np
 
 from core.editing.draft import Content, contents_of
-from core.editing.loop import Run, refine
-from core.editing.oracle import SourceOracle
+from core.editing.loop import Refinement
+from core.editing.oracle import copy_by_rule
 from core.text.article import Article, sources
 from core.text.words import fold
 
 MIN_SHARE = 0.3  # of its whole sentence; a smaller fragment is deleted, not finished
 
 
-def complete(article: Article, run: Run) -> Run:
+def complete(article: Article, run: Refinement) -> Refinement:
     draft = contents_of(run.draft)
     target = whole_sentences(article, draft)
     if not target or [fold(text) for text, _ in draft] == [fold(text) for text, _ in target]:
         return run
-    used = max(token.id for edit in run.history for token in edit.draft)
-    edits = refine(run.draft, SourceOracle(target), max_rounds=1, first_id=used + 1).history[1:]
+    edits = copy_by_rule(run.draft, target, run.next_id).history[1:]
     last = max(run.rounds, run.history[-1].round + 1)
-    marked = [replace(edit, round=last, by_rule=True) for edit in edits]
+    marked = [replace(edit, round=last) for edit in edits]
     return replace(run, history=[*run.history, *marked], rounds=last)
 
 

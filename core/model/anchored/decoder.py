@@ -14,7 +14,7 @@ from core.model.anchored.features import VALUES, WORD_FEATURES, FeatureEmbedding
 from core.model.anchored.layout import FREE, TOKEN_FEATURES, Layout
 from core.model.backbone import Backbone
 from core.model.base import Source
-from core.model.config import ModelConfig
+from core.model.config import AnchoredConfig
 from core.model.selection.keywords import LINKS
 from core.model.tensors import pad, padding_mask
 
@@ -22,7 +22,7 @@ from core.model.tensors import pad, padding_mask
 class EncoderAdapter(nn.Module):
     """Turns the frozen encoder's states and the extractor's probabilities into the memory."""
 
-    def __init__(self, config: ModelConfig, backbone: Backbone) -> None:
+    def __init__(self, config: AnchoredConfig, backbone: Backbone) -> None:
         super().__init__()
         width = config.width
         self.project = nn.Linear(len(config.encoder_layers) * backbone.width, width)
@@ -47,7 +47,7 @@ class EncoderAdapter(nn.Module):
 
 
 class Decoder(nn.Module):
-    def __init__(self, config: ModelConfig, backbone: Backbone) -> None:
+    def __init__(self, config: AnchoredConfig, backbone: Backbone) -> None:
         super().__init__()
         self.backbone = backbone  # not a module, so it is neither trained nor saved
         outer, width = backbone.width, config.width

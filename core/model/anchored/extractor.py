@@ -10,7 +10,8 @@ from torch.nn import functional as F
 from core.model.anchored.features import WORD_FEATURES, FeatureEmbedding
 from core.model.anchored.links import LinkHead
 from core.model.base import Source
-from core.model.selection.keywords import EXTRACT, LINKS
+from core.model.config import ExtractorConfig
+from core.model.selection.keywords import EXTRACT, LINKS, ROLES, Selector
 from core.model.tensors import array, pad
 
 
@@ -29,13 +30,14 @@ class Context(nn.Module):
 
 
 class Extractor(nn.Module):
-    def __init__(self, inputs: int, width: int, word_layers: int, links: bool) -> None:
+    def __init__(self, inputs: int, config: ExtractorConfig, selector: Selector) -> None:
         super().__init__()
+        width = config.extractor_width
         self.project = nn.Linear(inputs, width)
         self.features = FeatureEmbedding(WORD_FEATURES, width, scale=3)
         self.likeness = nn.Linear(4, width)
         self.context = Context(width)
-        self.words = nn.ModuleList(_attention(width) for _ in range(word_layers))
+        self.words = nn.ModuleList(_attention(width) for _ in range(config.word_layers))
         self.sentence = nn.Linear(2 * width, width)
         self.sentences = nn.TransformerEncoder(
             _attention(width), 2, nn.LayerNorm(width), enable_nested_tensor=False
@@ -46,10 +48,11 @@ class Extractor(nn.Module):
         self.hidden = nn.Sequential(nn.LayerNorm(width), nn.Linear(width, width))
         self.word_score = nn.Linear(width, 3)
         self.dropout = nn.Dropout1d(0.15)
-        self.links = LinkHead(width) if links else None
+        self.links = LinkHead(width) if selector.uses_links else None
+        self.roles = nn.Linear(width, len(ROLES)) if selector.uses_roles else None
 
     def forward(self, sources: Sequence[Source]) -> Tensor:
-        """(batch, words, columns): logits up to LINKS, and from there a chain's log-links."""
+        """(batch, words, columns): logits, but for a chain's columns, which are log-links."""
         device = self.project.weight.device
         states = pad([s.states for s in sources], device)
         sentence = pad([s.article.sentence for s in sources], device, -1)
@@ -72,10 +75,15 @@ class Extractor(nn.Module):
         logits = self.word_score(F.relu(self.hidden(words) + around)).float()  # equation 2
         by_sentence = (member @ self.sentence_score(sentences)).float()
         logits = logits + F.pad(by_sentence, (EXTRACT, 0))
+        if self.roles:  # What references teach about a sentence counts toward its role too.
+            shared = by_sentence * by_sentence.new_tensor([1, 1, 0])
+            return torch.cat([logits, shared + member @ self.roles(sentences)], -1)
         return torch.cat([logits, self.links(words, mask)], -1) if self.links else logits
 
     def probabilities(self, sources: Sequence[Source]) -> np.ndarray:
         scores = self.forward(sources)
+        if not self.links:
+            return array(scores.sigmoid())
         return array(torch.cat([scores[..., :LINKS].sigmoid(), scores[..., LINKS:].exp()], -1))
 
     def _drop(self, words: Tensor) -> Tensor:

@@ -16,7 +16,7 @@ from core.model.anchored.heads import AnchoredEditor, FillHead
 from core.model.anchored.layout import Layout
 from core.model.backbone import Backbone
 from core.model.base import Source
-from core.model.config import ModelConfig
+from core.model.config import AnchoredConfig
 from core.model.tensors import IMPOSSIBLE, pad
 from core.text.english.headline_forms import headline_forms, present_forms
 from core.text.words import fold
@@ -25,7 +25,7 @@ from core.text.words import fold
 class HeadlineAdapter(EncoderAdapter):
     """Marks the verbs whose present tense the editor can write, so that it deletes no others."""
 
-    def __init__(self, config: ModelConfig, backbone: Backbone) -> None:
+    def __init__(self, config: AnchoredConfig, backbone: Backbone) -> None:
         super().__init__(config, backbone)
         self.known = frozenset(config.vocabulary)
         self.forms = FeatureEmbedding(1, config.width, scale=10)
@@ -41,7 +41,7 @@ class HeadlineAdapter(EncoderAdapter):
 class HeadlineFillHead(FillHead):
     singular: Tensor
 
-    def __init__(self, config: ModelConfig, backbone: Backbone) -> None:
+    def __init__(self, config: AnchoredConfig, backbone: Backbone) -> None:
         super().__init__(config, backbone)
         self.writes_freely = False
         self.indices = {word: i for i, word in enumerate(config.vocabulary)}

@@ -13,7 +13,7 @@ from core.model.anchored.decoder import Decoder, EncoderAdapter
 from core.model.anchored.features import FeatureEmbedding, signed_bucket
 from core.model.anchored.layout import COPY_FEATURES, MAX_FREE, RUN_FEATURES, Layout
 from core.model.backbone import Backbone
-from core.model.config import ModelConfig
+from core.model.config import AnchoredConfig
 from core.model.tensors import IMPOSSIBLE, pad
 
 POINTER_WIDTH = 48
@@ -113,7 +113,7 @@ class FillHead(nn.Module):
 
     vocabulary: Tensor
 
-    def __init__(self, config: ModelConfig, backbone: Backbone) -> None:
+    def __init__(self, config: AnchoredConfig, backbone: Backbone) -> None:
         super().__init__()
         self.query = nn.Linear(config.width, config.width)
         self.features = FeatureEmbedding(COPY_FEATURES, 1, scale=20)
@@ -141,7 +141,7 @@ class AnchoredEditor(nn.Module):
     memory_type: type[EncoderAdapter] = EncoderAdapter
     fill_type: type[FillHead] = FillHead
 
-    def __init__(self, config: ModelConfig, backbone: Backbone) -> None:
+    def __init__(self, config: AnchoredConfig, backbone: Backbone) -> None:
         super().__init__()
         self.memory = self.memory_type(config, backbone)
         self.decoder = Decoder(config, backbone)

@@ -10,7 +10,7 @@ from core.editing.loop import Belief, Filling, Reposition
 from core.model.adapters import Memory
 from core.model.anchored.heads import AnchoredEditor
 from core.model.anchored.layout import Layout
-from core.model.config import ModelConfig
+from core.model.config import AnchoredConfig
 from core.model.decoding import (
     MAX_DRAFT,
     MIN_RUNNER_UP,
@@ -31,7 +31,7 @@ class AnchoredPolicy:
     def __init__(
         self,
         editor: AnchoredEditor,
-        config: ModelConfig,
+        config: AnchoredConfig,
         article: Article,
         memory: Memory,
         wanted: int,

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from core.model.base import EditKSum, Source
-from core.model.config import ModelConfig
+from core.model.config import PaperConfig
 from core.model.masked_lm import MaskedLM
 from core.model.paper.network import PaperEditor, PaperEncoder
 from core.model.paper.policy import PaperPolicy
@@ -16,7 +16,9 @@ from core.text.article import Article
 
 
 class PaperModel(EditKSum):
-    def __init__(self, config: ModelConfig) -> None:
+    config: PaperConfig
+
+    def __init__(self, config: PaperConfig) -> None:
         super().__init__(config, (ContentWords if config.content_keywords else Selector)(config))
         self.encoder = PaperEncoder(config, self.backbone)
         self.editor = (

@@ -16,7 +16,7 @@ from torch.nn import functional as F
 
 from core.model.adapters import DecoderAdapter, FeedForwardAdapter, Memory, run_layers, split_heads
 from core.model.backbone import Backbone
-from core.model.config import ModelConfig
+from core.model.config import PaperConfig
 from core.model.tensors import IMPOSSIBLE, pad, padding_mask
 
 MAX_PLACEHOLDERS = 255  # the paper's K
@@ -28,7 +28,7 @@ Words = Sequence[str | None]  # a draft; None is a placeholder
 class PaperEncoder(nn.Module):
     """The frozen encoder's adapters, and the keyword extractor on top."""
 
-    def __init__(self, config: ModelConfig, backbone: Backbone) -> None:
+    def __init__(self, config: PaperConfig, backbone: Backbone) -> None:
         super().__init__()
         self.backbone, self.window, self.depth = backbone, config.window, max(config.encoder_layers)
         self.adapters = nn.ModuleList(
@@ -87,7 +87,7 @@ class PaperEditor(nn.Module):
 
     vocabulary: Tensor
 
-    def __init__(self, config: ModelConfig, backbone: Backbone) -> None:
+    def __init__(self, config: PaperConfig, backbone: Backbone) -> None:
         super().__init__()
         self.backbone, self.plain = backbone, config.plain_layers
         outer, layers = backbone.width, range(self.plain, config.decoder_layers)

@@ -4,7 +4,7 @@ from torch import Tensor
 
 from core.editing.draft import Draft
 from core.editing.loop import Filling, Reposition
-from core.model.config import ModelConfig
+from core.model.config import PaperConfig
 from core.model.decoding import MAX_DRAFT, fill_surest_first, slots_of
 from core.model.paper.network import Decoded, PaperEditor, Words
 from core.model.tensors import array
@@ -13,7 +13,7 @@ from core.model.tensors import array
 class PaperPolicy:
     """Edits drafts of one article. Call it without gradients."""
 
-    def __init__(self, editor: PaperEditor, config: ModelConfig, states: Tensor) -> None:
+    def __init__(self, editor: PaperEditor, config: PaperConfig, states: Tensor) -> None:
         self.editor, self.config, self.memories = editor, config, editor.memories([states])
         self.passes = 0
         self._last: tuple[Words, Decoded] | None = None

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 
 from core.model.adapters import FeedForwardAdapter
-from core.model.config import ModelConfig
+from core.model.config import PaperConfig
 from core.model.masked_lm import MaskedLM
 from core.model.paper.network import Decoded, PaperEditor
 
@@ -19,7 +19,7 @@ class PretrainedEditor(PaperEditor):
     backbone: MaskedLM
     biases: Tensor
 
-    def __init__(self, config: ModelConfig, backbone: MaskedLM) -> None:
+    def __init__(self, config: PaperConfig, backbone: MaskedLM) -> None:
         super().__init__(config, backbone)
         self.special.data = backbone.table[backbone.special_ids].detach().cpu().clone()
         self.special.requires_grad_(False)

@@ -1,18 +1,18 @@
 """The masked language model with LoRA. It reads a passage once, and then any number of drafts.
 
-A draft attends to its passage's cached keys and values, as to a prefix, and to itself. Pieces
-are kept in one row, without padding, everywhere but in the attention.
+A draft attends to its passage's cached keys and values, as to a prefix, and to itself. The pieces
+of a batch are kept in one row, without padding.
 """
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from core.model.bert import gelu
+from core.model.lora import adapt_layers
 from core.model.masked_lm import MaskedLM
 from core.model.rewriter.passage import Items, Passage
 from core.model.tensors import pad
@@ -25,8 +25,7 @@ class Prefix(NamedTuple):
 
     passages: Sequence[Passage]
     states: Tensor  # (passages, words, d)
-    key_values: list[Tensor]  # for each layer, (passages, pieces, 2d)
-    mask: Tensor  # (passages, pieces): False for padding
+    key_values: list[Sequence[Tensor]]  # by layer and passage: (2, heads, pieces, d / heads)
 
 
 class Query(NamedTuple):
@@ -38,27 +37,12 @@ class Query(NamedTuple):
     items: Items
 
 
-class LoRA(nn.Module):
-    """A low-rank change to a frozen matrix. It starts at nothing."""
-
-    def __init__(self, inputs: int, outputs: int, rank: int) -> None:
-        super().__init__()
-        self.down = nn.Linear(inputs, rank, bias=False)
-        self.up = nn.Parameter(torch.zeros(rank, outputs))
-
-    def forward(self, inputs: Tensor, frozen: Tensor) -> Tensor:
-        return torch.addmm(frozen, self.down(inputs).to(frozen.dtype), self.up)
-
-
 class Body(nn.Module):
     def __init__(self, backbone: MaskedLM, plain_layers: int, rank: int, styles: int) -> None:
         super().__init__()
         self.backbone, self.plain = backbone, plain_layers
-        d, inner = backbone.width, len(backbone.layers[0].widen.weight)
-        self.lora = nn.ModuleList(
-            nn.ModuleList([LoRA(d, 3 * d, rank), LoRA(d, d, rank), LoRA(inner, d, rank)])
-            for _ in backbone.layers[plain_layers:]
-        )
+        d = backbone.width
+        self.lora = adapt_layers(backbone.layers[plain_layers:], rank)
         self.segment = nn.Parameter(torch.zeros(3, d))
         self.style = nn.Parameter(torch.zeros(styles, d))
 
@@ -73,8 +57,8 @@ class Body(nn.Module):
             rows.append([begin, *(piece for word in pieces for piece in word)])
             firsts.append(np.cumsum([1, *map(len, pieces[:-1])]))
         segments = self.segment[[PASSAGE] * len(rows)]
-        hidden, key_values, mask = self._run(rows, segments, None, [])
-        return Prefix(passages, _gather(hidden, firsts), key_values, mask)
+        hidden, key_values = self._run(rows, segments)
+        return Prefix(passages, _gather(hidden, rows, firsts), key_values)
 
     def forward(self, prefix: Prefix, queries: Sequence[Query]) -> Tensor:
         """One decoder pass: (drafts, tokens + 2, d), from a begin token to an end token."""
@@ -88,61 +72,53 @@ class Body(nn.Module):
         rounds = [LATER_ROUND if query.later else FIRST_ROUND for query in queries]
         segments = self.segment[rounds] + self.style[[query.style for query in queries]]
         rows = [[piece for word in draft for piece in word] for draft in drafts]
-        hidden, _, _ = self._run(rows, segments, prefix, [query.row for query in queries])
-        return _gather(hidden, [np.cumsum([0, *map(len, draft[:-1])]) for draft in drafts])
+        before = [[layer[query.row] for query in queries] for layer in prefix.key_values]
+        hidden, _ = self._run(rows, segments, before)
+        return _gather(hidden, rows, [np.cumsum([0, *map(len, draft[:-1])]) for draft in drafts])
 
     def _run(
-        self, rows: list[list[int]], segments: Tensor, prefix: Prefix | None, owners: list[int]
-    ) -> tuple[Tensor, list[Tensor], Tensor]:
-        """The last states, (rows, pieces, d); each layer's keys and values; the padding mask."""
-        embeddings = self.backbone.embeddings
-        ids = pad([np.array(row) for row in rows], segments.device, -1)
-        mask = ids >= 0
-        row, position = mask.nonzero().T
-        flat = row * mask.shape[1] + position
-        if prefix:
-            position = position + prefix.mask.sum(1)[owners][row]
+        self, rows: list[list[int]], segments: Tensor, before: Sequence[Sequence[Tensor]] = ()
+    ) -> tuple[Tensor, list[Sequence[Tensor]]]:
+        """The last states, (pieces, d), and each layer's keys and values of each row.
+
+        `before` has those of the passage that each row follows.
+        """
+        embeddings, device, sizes = self.backbone.embeddings, segments.device, list(map(len, rows))
+        starts = [cached.shape[2] for cached in before[0]] if before else [0] * len(rows)
+        places = [start + np.arange(size) for start, size in zip(starts, sizes, strict=True)]
+        ids, order = (torch.as_tensor(np.concatenate(x), device=device) for x in (rows, places))
         positions = embeddings.position_embeddings.weight
-        hidden = embeddings.LayerNorm(
-            self.backbone.table[ids[mask]] + positions[position % len(positions)]
-        )
-        seen = torch.cat([prefix.mask[owners], mask], 1) if prefix else mask
-
-        def padded(packed: Tensor) -> Tensor:
-            zeros = packed.new_zeros(mask.numel(), packed.shape[1])
-            return zeros.index_copy_(0, flat, packed).unflatten(0, mask.shape)
-
-        cached = []
+        hidden = embeddings.LayerNorm(self.backbone.table[ids] + positions[order % len(positions)])
+        key_values: list[Sequence[Tensor]] = []
         for depth, layer in enumerate(self.backbone.layers):
-            lora: Any = self.lora[depth - self.plain] if depth >= self.plain else [_unchanged] * 3
+            adapt = self.lora[depth - self.plain] if depth >= self.plain else None
             if depth == self.plain:
-                hidden = hidden + 3 * F.embedding(row, segments)
-            d = hidden.shape[1]
-            projected = lora[0](hidden, layer.query_key_value(hidden))
-            queries, key_values = padded(projected).split([d, 2 * d], -1)
-            cached.append(key_values)
-            if prefix:
-                before = prefix.key_values[depth].index_select(0, row.new_tensor(owners))
-                key_values = torch.cat([before, key_values], 1)
-            read = layer.attend(queries, *key_values.chunk(2, -1), seen[:, None, None])
-            read = read.flatten(0, 1).index_select(0, flat)
-            hidden = layer.attention_norm(hidden + lora[1](read, layer.attended(read)))
-            wide = gelu(layer.widen(hidden))
-            hidden = layer.output_norm(hidden + lora[2](wide, layer.narrow(wide)))
-        return padded(hidden), cached, mask
+                hidden = hidden + 3 * segments.repeat_interleave(ids.new_tensor(sizes), 0)
+            projected = layer.project(hidden, adapt).unflatten(1, (3, layer.heads, -1))
+            queries, own = projected.permute(1, 2, 0, 3).split([1, 2])
+            key_values.append(seen := own.split(sizes, 2))
+            if before:
+                seen = [torch.cat(pair, 2) for pair in zip(before[depth], seen, strict=True)]
+            read = torch.cat(list(map(_attend, queries.squeeze(0).split(sizes, 1), seen)))
+            hidden = layer.finish(hidden, read, adapt)
+        return hidden, key_values
 
 
-def _unchanged(inputs: Tensor, frozen: Tensor) -> Tensor:
-    return frozen
+def _attend(queries: Tensor, key_values: Tensor) -> Tensor:
+    """One row's attention, (pieces, d). Rows are short, and padding them would cost more."""
+    keys, values = key_values
+    weights = (queries @ keys.mT * queries.shape[-1] ** -0.5).softmax(-1)
+    return (weights @ values).transpose(0, 1).flatten(1)
 
 
-def _gather(hidden: Tensor, firsts: Sequence[np.ndarray]) -> Tensor:
-    """Each word's state is that of its first piece."""
-    return take(hidden, pad(firsts, hidden.device))
+def _gather(hidden: Tensor, rows: Sequence[Sequence[int]], firsts: Sequence[np.ndarray]) -> Tensor:
+    """(rows, words, d). Each word's state is that of its first piece."""
+    starts = np.cumsum([0, *map(len, rows[:-1])])
+    index = [start + first for start, first in zip(starts, firsts, strict=True)]
+    return F.embedding(pad(index, hidden.device), hidden)
 
 
-def take(rows: Tensor, index: Tensor, owners: Tensor | None = None) -> Tensor:
+def take(rows: Tensor, index: Tensor, owners: Tensor) -> Tensor:
     """`rows[owners[b], index[b, ...]]` for each b; `rows` is (batch, length, width)."""
-    owners = torch.arange(len(rows), device=rows.device) if owners is None else owners
     offsets = (owners * rows.shape[1]).view(-1, *[1] * (index.dim() - 1))
     return F.embedding(index + offsets, rows.flatten(0, 1))

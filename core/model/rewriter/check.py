@@ -1,103 +1,94 @@
-"""Noisy parallel decoding (Gu et al. 2018): edit along a few paths, and keep one that passes."""
+"""The check: a critic reads each sentence's draft, and a refused sentence is edited again.
 
-from collections.abc import Callable, Sequence, Set
+This is noisy parallel decoding (Gu et al. 2018), with the critic in the teacher's place.
+"""
+
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
+from core.editing.draft import Content, Draft, contents_of
+from core.editing.loop import Refinement, refine_batch
+from core.editing.oracle import copy_by_rule
 from core.editing.trace import CheckedDraft
-from core.model.config import ModelConfig
-from core.model.rewriter.judge import Judge
-from core.model.rewriter.meaning import lost_meaning
-from core.model.rewriter.passage import Items, Passage
-from core.model.rewriter.policy import Decisions, Lane
+from core.model.critic import Critic
+from core.model.rewriter.passage import Passage, plain
+from core.model.rewriter.policy import Decoder, RewriterPolicy, Steering
+from core.text.clauses import balanced
 
-NOT_FLUENT = "is not fluent"
-NOT_INTRODUCED = "loses an introduction that a later sentence needs"
+RETRIES = (1.5, 4.0)  # what each further try adds to the bias toward keeping a word
+REASONS = {"broken": "is ungrammatical", "false": "changes the meaning"}  # by the critic's label
+OPEN_QUOTATION = "leaves a quotation or a bracket open"
+
+Speller = Callable[[Sequence[Content]], str]  # a draft as prose
 
 
 @dataclass
 class Sentence:
-    """One sentence of the summary, while its paths are tried."""
+    """One sentence of the summary, while it is edited and checked."""
 
     passage: Passage
-    start: Items
-    copy: Items  # the source's clauses around the starting draft
-    introduces: Set[str] = frozenset()  # the words that later sentences need
-    scores: Sequence[float] = ()  # as in `Lane`
-    lane: Lane | None = None  # the path taken; None if all were refused
-    drafts: dict[Items, CheckedDraft] = field(default_factory=dict)
-
-
-Speller = Callable[[Passage, Items], str]  # a draft as prose
+    start: Draft
+    steering: Steering
+    copy: Sequence[Content]  # the source's clauses around the starting draft
+    passed: Refinement | None = None
+    drafts: dict[tuple[str, ...], CheckedDraft] = field(default_factory=dict)  # by their words
 
 
 def rewrite(
     sentences: Sequence[Sentence],
-    decisions: Decisions,
-    config: ModelConfig,
+    decoder: Decoder,
     max_rounds: int,
-    judge: Judge | None,
+    critic: Critic | None,
     spell: Speller,
-) -> None:
-    """Gives each sentence the first path that passes; without a judge, the first path."""
-    last: dict[int, Lane] = {}  # by row
-    for path in config.paths:
-        style = config.styles.index(path.style)
-        waiting = [(row, s) for row, s in enumerate(sentences) if not s.lane]
-        if path.repairs:  # The last of a lane's rounds changed nothing, unless it was cut short.
-            lanes = [
-                Lane(row, path, style, last[row].items, before=last[row].history[:-1])
-                for row, _ in waiting
-                if not last[row].cycled and len(last[row].history) < max_rounds
-            ]
+) -> list[Refinement]:
+    """For each sentence, the first try that passes, or else a rule's copy. Without a critic, the
+    first try."""
+    next_id = 1 + max((token.id for sentence in sentences for token in sentence.start), default=-1)
+    for biases in ([0.0], RETRIES):
+        tries = [(s, bias) for s in sentences if not s.passed for bias in biases]
+        steerings = [s.steering._replace(keep_bias=s.steering.keep_bias + b) for s, b in tries]
+        policy = RewriterPolicy(decoder, steerings)
+        made = refine_batch([s.start for s, _ in tries], policy, max_rounds, next_id)
+        if not critic:
+            return made
+        next_id = max([next_id, *(each.next_id for each in made)])
+        _check([(s, each) for (s, _), each in zip(tries, made, strict=True)], critic, spell)
+    results = []
+    for sentence in sentences:
+        results.append(sentence.passed or copy_by_rule(sentence.start, sentence.copy, next_id))
+        next_id = max(next_id, results[-1].next_id)
+    return results
+
+
+def _check(tries: Sequence[tuple[Sentence, Refinement]], critic: Critic, spell: Speller) -> None:
+    """A draft that equals the copy passes unread: refusing it would change nothing."""
+    contents = [contents_of(made.draft) for _, made in tries]
+    asked, verdicts = [], []
+    for (sentence, _), draft in zip(tries, contents, strict=True):
+        if (words := _words(draft)) in sentence.drafts:
+            continue
+        checked = sentence.drafts[words] = CheckedDraft(text=spell(draft))
+        if words == _words(sentence.copy):
+            continue
+        source = sentence.passage.support(words)
+        if balanced(source) and not balanced(words):
+            checked.refused = OPEN_QUOTATION
         else:
-            lanes = [Lane(row, path, style, s.start, s.scores) for row, s in waiting]
-        last |= {lane.row: lane for lane in lanes}
-        decisions.run(lanes, max_rounds)
-        if judge:
-            new = [(sentences[lane.row], lane.items) for lane in lanes]
-            new = [(sentence, items) for sentence, items in new if items not in sentence.drafts]
-            _check(new, judge, config, spell)
-            for sentence, items in new:
-                sentence.drafts[items].repairs = path.repairs
-        for lane in lanes:
-            if not judge or not sentences[lane.row].drafts[lane.items].refused:
-                sentences[lane.row].lane = lane
+            asked.append((source, words))
+            verdicts.append(checked)
+    for checked, labels in zip(verdicts, critic.judge(asked), strict=True):
+        checked.probability = round(labels["ok"], 3)
+        if labels["ok"] < critic.config.threshold:
+            checked.refused = REASONS[max(REASONS, key=labels.__getitem__)]
+    for (sentence, made), draft in zip(tries, contents, strict=True):
+        if not sentence.passed and not sentence.drafts[_words(draft)].refused:
+            sentence.passed = made
+            tried = list(sentence.drafts)
+            for later in tried[
+                tried.index(_words(draft)) + 1 :
+            ]:  # The trace ends on the one taken.
+                del sentence.drafts[later]
 
 
-def _check(
-    drafts: Sequence[tuple[Sentence, Items]], judge: Judge, config: ModelConfig, spell: Speller
-) -> None:
-    """A draft that equals the copy passes: refusing it would change nothing."""
-    waiting = []
-    for sentence, items in drafts:
-        passage, words = sentence.passage, [item.word for item in items]
-        if words == [item.word for item in sentence.copy]:
-            sentence.drafts[items] = CheckedDraft(text=spell(passage, items))
-        elif sentence.introduces - set(words):
-            refused = lost_meaning(passage, items) or NOT_INTRODUCED
-            sentence.drafts[items] = CheckedDraft(text=spell(passage, items), refused=refused)
-        else:
-            waiting.append((sentence, items))
-    found = check_drafts([(s.passage, items) for s, items in waiting], judge, config, spell)
-    for (sentence, items), checked in zip(waiting, found, strict=True):
-        sentence.drafts[items] = checked
-
-
-def check_drafts(
-    drafts: Sequence[tuple[Passage, Items]], judge: Judge, config: ModelConfig, spell: Speller
-) -> list[CheckedDraft]:
-    """The rules first, and the judge on what they pass."""
-    found, waiting = [], []
-    for passage, items in drafts:
-        checked = CheckedDraft(text=spell(passage, items), refused=lost_meaning(passage, items))
-        found.append(checked)
-        if not checked.refused:
-            borrows = any(0 <= item.at < passage.sentence.start for item in items)
-            read = range(len(passage.words)) if borrows else passage.sentence
-            waiting.append((spell(passage, tuple(map(passage.copy, read))), checked))
-    if waiting:
-        scores = judge.scores([source for source, _ in waiting], [c.text for _, c in waiting])
-        for (_, checked), score in zip(waiting, scores, strict=True):
-            checked.score = round(score, 2)
-            checked.refused = NOT_FLUENT if score < config.min_fluency else None
-    return found
+def _words(draft: Sequence[Content]) -> tuple[str, ...]:
+    return tuple(plain(text) for text, _ in draft)

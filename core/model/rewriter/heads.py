@@ -12,7 +12,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from core.model.config import ModelConfig
+from core.model.config import RewriterConfig
 from core.model.masked_lm import MaskedLM
 from core.model.rewriter.body import Body, Prefix, Query, take
 from core.model.rewriter.layout import (
@@ -174,7 +174,7 @@ class TokenHead(nn.Module):
 
 
 class Rewriter(nn.Module):
-    def __init__(self, config: ModelConfig, backbone: MaskedLM) -> None:
+    def __init__(self, config: RewriterConfig, backbone: MaskedLM) -> None:
         super().__init__()
         d, width = backbone.width, config.width
         self.body = Body(backbone, config.plain_layers, config.rank, len(config.styles))

@@ -1,18 +1,41 @@
-"""The rewriter's start, as generous as the paper's: every content word of the chosen clauses."""
+"""The rewriter's start, as generous as the paper's: every content word of the chosen sentences."""
 
 import numpy as np
 
-from core.model.selection.keywords import Candidates
-from core.model.selection.sentences import SentencePlan
+from core.model.config import RewriterConfig
+from core.model.selection.keywords import BOILERPLATE, POINT, SUPPORT, Candidates
+from core.model.selection.planning import best_plans
+from core.model.selection.sentences import STRICTNESS, SentencePlan
 from core.text.article import Article
 
+RULED_OUT = 0.3  # the probability of being boilerplate, from which a sentence is never taken
 
-class PlannedClauses(SentencePlan):
+
+class PlannedSentences(SentencePlan):
+    config: RewriterConfig
+
+    def __init__(self, config: RewriterConfig) -> None:
+        super().__init__(config)
+        self.uses_roles = config.main_point
+
     def rank(self, article: Article, probabilities: np.ndarray, words: int) -> Candidates:
-        found = super().rank(article, probabilities, words)
-        planned = article.mask(found.extract)
-        ranked, chosen = self._order(article, found.scores, planned)
-        return found._replace(ranked=ranked, chosen=chosen)
+        """The plan is stretched, as the editor will shorten it."""
+        return super().rank(article, probabilities, round(words * self.config.stretch))
+
+    def extract(self, article: Article, probabilities: np.ndarray, words: int) -> np.ndarray:
+        return self._plan(article, probabilities, words)
 
     def default_count(self, found: Candidates) -> int:
         return max(1, found.chosen)
+
+    def _plan(self, article: Article, probabilities: np.ndarray, words: int) -> np.ndarray:
+        """The likeliest main point is always taken. Left to itself, the search for overlap would
+        at times trade it away, and take boilerplate to fill its length."""
+        if not self.uses_roles:
+            return super()._plan(article, probabilities, words)
+        roles = probabilities[[sentence.start for sentence in article.sentences]]
+        gains = self._expected_gains(article, probabilities)
+        gains.position[:] += self.config.support_weight * probabilities[:, SUPPORT]
+        point = int((roles[:, POINT] * (1 - roles[:, BOILERPLATE])).argmax())
+        allowed = roles[:, BOILERPLATE] < RULED_OUT
+        return best_plans(article, gains, words, STRICTNESS, point, allowed)[0].positions

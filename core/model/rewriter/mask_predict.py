@@ -29,9 +29,9 @@ def mask_predict(
     model: RewriterModel, sentence: Article, lengths: Sequence[int], passes: int
 ) -> list[list[list[Guess]]]:
     """For each length, the draft after each pass."""
-    rewriter, config = model.rewriter, model.config
+    rewriter = model.rewriter
     passage = Passages(sentence.words, sentence.sentences, model.common).of(0)
-    prefix, style = rewriter.body.read([passage]), config.styles.index(config.paths[0].style)
+    prefix, style = rewriter.body.read([passage]), model.style
     histories = [[[MASK] * length] for length in lengths]
     for number in range(passes):
         drafts = [mask_least_sure(history[-1], passes - number, passes) for history in histories]

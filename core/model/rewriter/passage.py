@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from itertools import groupby
+from itertools import groupby, islice
 from typing import NamedTuple
 
+from core.editing.draft import Content, Draft
 from core.text.english.inflection import inflections
 from core.text.english.lexicon import is_content
 from core.text.words import fold
@@ -50,6 +51,7 @@ class Passage:
 
     spans: list[range]  # of source positions
     words: list[str]  # of all the spans, in `plain` spelling
+    spelled: list[str]  # as the article spells them
     forms: dict[str, int]  # the other forms of the sentence's words, each with its word's index
 
     @cached_property
@@ -69,11 +71,31 @@ class Passage:
     def copy(self, at: int) -> Item:
         return Item(self.words[at], at)
 
-    def item(self, text: str | None, position: int | None) -> Item:
-        """A draft's token, given its text and its source position."""
-        if position in self.positions:
-            return self.copy(self.positions.index(position))
+    def items(self, draft: Draft) -> Items:
+        """The draft's tokens as the rewriter sees them."""
+        places: dict[int | None, int] = {
+            p: at for at, p in reversed(list(enumerate(self.positions)))
+        }
+        return tuple(
+            self.copy(places[token.source]) if token.source in places else self._free(token.text)
+            for token in draft
+        )
+
+    def _free(self, text: str | None) -> Item:
         return Item(None) if text is None else Item(plain(text), self.forms.get(plain(text), -1))
+
+    def content(self, item: Item) -> Content:
+        """A word that the model wrote has no source position, not even as a form of a word."""
+        if item.at >= 0 and item == self.copy(item.at):
+            return self.spelled[item.at], self.positions[item.at]
+        return item.word or "", None
+
+    def support(self, draft: Sequence[str]) -> list[str]:
+        """What a draft is held against: the sentence, after each span that it borrows from."""
+        words = iter(self.words)
+        *others, own = (list(islice(words, len(span))) for span in self.spans)
+        borrowed = set(filter(is_content, draft)).difference(own)
+        return [word for span in others if borrowed & set(span) for word in (*span, ";")] + own
 
 
 class Passages:
@@ -91,13 +113,17 @@ class Passages:
             spans.insert(0, self.sentences[number - 1][:BEFORE_WORDS])
         present = {self.words[p] for span in spans for p in span}
         spans[:0] = [name for name in self.names if not {self.words[p] for p in name} <= present]
+        return self.joining(spans)
+
+    def joining(self, spans: list[range]) -> Passage:
+        """The passage of these spans, of which the last is the sentence."""
         words = [self.words[p] for span in spans for p in span]
         forms: dict[str, int] = {}
         for at in range(len(words) - len(spans[-1]), len(words)):
             for form in inflections(words[at], self.common) if is_content(words[at]) else ():
                 if form not in WRITABLE and is_content(form):
                     forms.setdefault(form, at)
-        return Passage(spans, words, forms)
+        return Passage(spans, words, [self.spelled[p] for span in spans for p in span], forms)
 
     @cached_property
     def names(self) -> list[range]:

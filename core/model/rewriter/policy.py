@@ -1,22 +1,20 @@
-"""From the heads' logits to edits, for many sentences and edit paths in one pass."""
+"""The rewriter's heads as a policy of the refinement loop, for many sentences in one pass."""
 
-import math
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor
 
-from core.editing.loop import Belief
-from core.model.config import EditPath
+from core.editing.draft import Draft
+from core.editing.loop import Belief, Filling, Reposition
 from core.model.decoding import MIN_RUNNER_UP, RUNNERS_UP
 from core.model.rewriter.body import Prefix, Query
 from core.model.rewriter.heads import Decoded, Rewriter
 from core.model.rewriter.layout import Candidates
-from core.model.rewriter.passage import Item, Items
-from core.model.rewriter.routes import Route, best_route
+from core.model.rewriter.passage import Item
+from core.model.rewriter.routes import best_route
 from core.model.tensors import array
 
 FILL_PASSES = 3
@@ -25,40 +23,85 @@ SURE = 0.8  # the probability from which a word is filled in at once
 Filled = list[tuple[Item, Belief | None]]  # each token, and the belief in it if it is new
 
 
-class Round(NamedTuple):
-    """What the model chose for one sentence in one round."""
+class Steering(NamedTuple):
+    """How one draft of a batch is edited. Gains are added to a route for the tokens it keeps."""
 
-    order: Sequence[int]  # the tokens kept
-    links: Sequence[float | None]  # the probability of each of them following the one before
-    keep: Sequence[float | None]  # that of keeping each token
-    counts: list[int]  # of placeholders, in each slot of the repositioned draft
-    filled: Filled
-
-    @property
-    def items(self) -> Items:
-        """The draft after it."""
-        return tuple(item for item, _ in self.filled)
-
-
-@dataclass
-class Lane:
-    """One sentence's draft, edited along one path."""
-
-    row: int  # of its passage
-    path: EditPath
+    row: int  # of its passage in the prefix
     style: int
-    items: Items
-    scores: Sequence[float] = ()  # the extractor's, of the first `items`, less the draft's mean
-    before: Sequence[Round] = ()  # the rounds of other paths that led to the first `items`
-    rounds: list[Round] = field(default_factory=list)
-    cycled: bool = False  # whether it stopped on an earlier draft, and not on an unchanged one
+    keep_bias: float  # the gain of every token
+    first_gains: Mapping[int | None, float] = {}  # more in the first round, by source position
+    gains: Mapping[int | None, float] = {}  # and more in every round
 
-    @property
-    def history(self) -> list[Round]:
-        return [*self.before, *self.rounds]
 
-    def query(self, items: Items) -> Query:
-        return Query(self.row, self.style, bool(self.rounds), items)
+class Decoder:
+    """Decodes drafts of the passages in `prefix`. No draft is read twice. Use without gradients."""
+
+    def __init__(self, rewriter: Rewriter, prefix: Prefix) -> None:
+        self.rewriter, self.prefix, self.passes = rewriter, prefix, 0
+        self.decoded: dict[Query, Decoded] = {}
+
+    def __call__(self, queries: Sequence[Query]) -> list[Decoded]:
+        if new := [query for query in dict.fromkeys(queries) if query not in self.decoded]:
+            self.decoded |= zip(new, self.rewriter(self.prefix, new), strict=True)
+            self.passes += 1
+        return [self.decoded[query] for query in queries]
+
+
+class RewriterPolicy:
+    """For one run of the loop, with a `Steering` for each of its drafts."""
+
+    def __init__(
+        self, decoder: Decoder, steerings: Sequence[Steering], fill_passes: int = FILL_PASSES
+    ) -> None:
+        self.decode, self.heads = decoder, decoder.rewriter
+        self.steerings, self.fill_passes, self.round = steerings, fill_passes, 0
+
+    def reposition(self, drafts: Mapping[int, Draft]) -> list[Reposition]:
+        self.round += 1
+        answers = []
+        for place, decoded in zip(drafts, self.decode(self._queries(drafts)), strict=True):
+            *_, bias, first, always = self.steerings[place]
+            gains = [
+                bias + always.get(t.source, 0) + (first.get(t.source, 0) if self.round == 1 else 0)
+                for t in drafts[place]
+            ]
+            keep, links = self.heads.reposition(decoded)
+            order, placed = best_route(array(links), np.array(gains))
+            answers.append(Reposition(order, keep.sigmoid().tolist(), placed))
+        return answers
+
+    def placeholders(self, drafts: Mapping[int, Draft]) -> list[list[int]]:
+        logits = map(self.heads.placeholders, self.decode(self._queries(drafts)))
+        return [count_probabilities(each).argmax(1).tolist() for each in logits]
+
+    def fill(self, drafts: Mapping[int, Draft]) -> list[dict[int, Filling]]:
+        """Each pass fills the words that the model is sure of, and at least the surest third."""
+        queries = self._queries(drafts)
+        filled: list[Filled] = [[(item, None) for item in query.items] for query in queries]
+        for left in reversed(range(self.fill_passes)):
+            waiting = [
+                (query._replace(items=tuple(item for item, _ in draft)), draft)
+                for query, draft in zip(queries, filled, strict=True)
+                if any(item.word is None for item, _ in draft)
+            ]
+            if not waiting:
+                break
+            scored = self.heads.tokens(self.decode([query for query, _ in waiting]))
+            for (_, draft), (found, logits) in zip(waiting, scored, strict=True):
+                _fill_surest(draft, found, array(logits.softmax(-1)), finish=not left)
+        passages = (self.decode.prefix.passages[query.row] for query in queries)
+        return [
+            {i: Filling(*passage.content(item), new) for i, (item, new) in enumerate(draft) if new}
+            for passage, draft in zip(passages, filled, strict=True)
+        ]
+
+    def _queries(self, drafts: Mapping[int, Draft]) -> list[Query]:
+        queries = []
+        for place, draft in drafts.items():
+            row, style, *_ = self.steerings[place]
+            items = self.decode.prefix.passages[row].items(draft)
+            queries.append(Query(row, style, self.round > 1, items))
+        return queries
 
 
 def count_probabilities(logits: Tensor) -> np.ndarray:
@@ -66,83 +109,6 @@ def count_probabilities(logits: Tensor) -> np.ndarray:
     totals = torch.as_tensor(np.indices(logits.shape[1:]).sum(0).ravel(), device=logits.device)
     summed = logits.new_zeros(len(logits), int(totals.max()) + 1)
     return array(summed.index_add(1, totals, logits.flatten(1).softmax(1)))
-
-
-class Decisions:
-    """Edits drafts of the passages in `prefix`. No draft is read twice. Use without gradients."""
-
-    def __init__(self, rewriter: Rewriter, prefix: Prefix, fill_passes: int = FILL_PASSES) -> None:
-        self.rewriter, self.prefix, self.fill_passes = rewriter, prefix, fill_passes
-        self.passes = 0
-        self.decoded: dict[Query, Decoded] = {}
-
-    def run(self, lanes: Sequence[Lane], max_rounds: int) -> None:
-        """Edit each lane until it comes back to a draft that it has had."""
-        seen = {(id(lane), lane.items) for lane in lanes}
-        seen |= {(id(lane), made.items) for lane in lanes for made in lane.before}
-        while lanes := [lane for lane in lanes if len(lane.history) < max_rounds]:
-            before = [lane.items for lane in lanes]
-            self._round(lanes)
-            for lane, items in zip(lanes, before, strict=True):
-                lane.cycled = lane.items != items and (id(lane), lane.items) in seen
-            lanes = [lane for lane in lanes if (id(lane), lane.items) not in seen]
-            seen |= {(id(lane), lane.items) for lane in lanes}
-
-    def route(self, draft: Decoded, lane: Lane) -> tuple[Route, list[float]]:
-        """The lane's route through its draft, and the probability of keeping each token."""
-        keep, links = map(array, self.rewriter.reposition(draft))
-        gains = np.full_like(keep, lane.path.keep_bias)
-        if lane.scores and not lane.rounds:
-            gains += lane.path.score_weight * np.array(lane.scores)
-        route = best_route(links, gains, lane.path.move_cost)
-        return route, (0.5 + 0.5 * np.tanh(keep / 2)).tolist()
-
-    def _round(self, lanes: Sequence[Lane]) -> None:
-        drafts = self.decode([lane.query(lane.items) for lane in lanes])
-        routes = [self.route(draft, lane) for lane, draft in zip(lanes, drafts, strict=True)]
-        moved = [
-            lane.query(tuple(lane.items[i] for i in route.order))
-            for lane, (route, _) in zip(lanes, routes, strict=True)
-        ]
-        counts, opened = [], []
-        for lane, query, draft in zip(lanes, moved, self.decode(moved), strict=True):
-            probabilities = count_probabilities(self.rewriter.placeholders(draft))
-            probabilities[:, 0] *= math.exp(-lane.path.insert_bias)
-            counts.append(probabilities.argmax(1).tolist())
-            opened.append(query._replace(items=open_slots(query.items, counts[-1])))
-        made = zip(lanes, routes, counts, self.fill(opened), strict=True)
-        for lane, (route, keep), count, filled in made:
-            lane.rounds.append(Round(*route, keep, count, filled))
-            lane.items = lane.rounds[-1].items
-
-    def fill(self, queries: Sequence[Query]) -> list[Filled]:
-        """Each pass fills the words that the model is sure of, and at least the surest third."""
-        drafts: list[Filled] = [[(item, None) for item in query.items] for query in queries]
-        for left in reversed(range(self.fill_passes)):
-            waiting = [
-                (query._replace(items=tuple(item for item, _ in draft)), draft)
-                for query, draft in zip(queries, drafts, strict=True)
-                if any(item.word is None for item, _ in draft)
-            ]
-            if not waiting:
-                break
-            scored = self.rewriter.tokens(self.decode([query for query, _ in waiting]))
-            for (_, draft), (found, logits) in zip(waiting, scored, strict=True):
-                _fill_surest(draft, found, array(logits.softmax(-1)), finish=not left)
-        return drafts
-
-    def decode(self, queries: Sequence[Query]) -> list[Decoded]:
-        if new := [query for query in dict.fromkeys(queries) if query not in self.decoded]:
-            self.decoded |= zip(new, self.rewriter(self.prefix, new), strict=True)
-            self.passes += 1
-        return [self.decoded[query] for query in queries]
-
-
-def open_slots(items: Items, counts: Sequence[int]) -> Items:
-    opened: list[Item] = []
-    for i, count in enumerate(counts):
-        opened += [Item(None)] * count + list(items[i : i + 1])
-    return tuple(opened)
 
 
 def _fill_surest(draft: Filled, found: Candidates, probabilities: np.ndarray, finish: bool) -> None:

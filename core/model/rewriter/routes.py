@@ -12,11 +12,11 @@ class Route(NamedTuple):
     probabilities: list[float]  # of the link into each of those tokens
 
 
-def best_route(links: np.ndarray, gains: np.ndarray, move_cost: float) -> Route:
+def best_route(links: np.ndarray, gains: np.ndarray) -> Route:
     """Beam search from the begin token to the end token, taking no token twice.
 
     `links` are the reposition head's logits. A route scores the log-probability of its links, plus
-    the `gains` of its tokens, less `move_cost` for each step backwards.
+    the `gains` of its tokens.
     """
     end = len(gains) + 1
     nodes, gains = np.arange(end + 1), np.r_[0, gains, 0]
@@ -28,7 +28,7 @@ def best_route(links: np.ndarray, gains: np.ndarray, move_cost: float) -> Route:
         logits = np.where(taken, -np.inf, links[taken[:, 1].astype(int), last])
         logits -= logits.max(1, keepdims=True)
         steps = logits - np.log(np.exp(logits).sum(1, keepdims=True))
-        grown = scores[:, None] + steps + gains - move_cost * (nodes < last[:, None])
+        grown = scores[:, None] + steps + gains
         ender = int(grown[:, end].argmax())
         if grown[ender, end] > best_score:
             best_score = grown[ender, end]

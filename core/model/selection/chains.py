@@ -11,7 +11,7 @@ from itertools import pairwise
 import numpy as np
 
 from core.editing.draft import Content
-from core.model.config import ModelConfig
+from core.model.config import AnchoredConfig
 from core.model.selection.keywords import BIGRAM, LINKS, UNIGRAM, Candidates, ContentWords
 from core.text.article import Article, sources
 from core.text.english.lexicon import is_negation
@@ -29,6 +29,7 @@ BROKEN_NAME = 8.0
 class Chain(ContentWords):
     """The keywords are all the content words of the best chain."""
 
+    config: AnchoredConfig
     uses_links = True
 
     def rank(self, article: Article, probabilities: np.ndarray, words: int) -> Candidates:
@@ -59,7 +60,7 @@ def as_chain(summary: Sequence[Content]) -> list[int]:
 
 
 def best_chain(
-    config: ModelConfig,
+    config: AnchoredConfig,
     article: Article,
     unigram: np.ndarray,
     bigram: np.ndarray,

@@ -15,6 +15,9 @@ from core.text.words import fold
 # word, and that the best extract keeps this very position. A chain's links start at LINKS.
 # The paper's extractor has the first column alone.
 UNIGRAM, BIGRAM, EXTRACT, LINKS = range(4)
+# In place of links, an extractor that was taught has the roles of the word's sentence: that it
+# states the main point, that the best extract needs it, and that it is no part of the prose.
+POINT, SUPPORT, BOILERPLATE = ROLES = range(LINKS, LINKS + 3)
 
 
 class Candidates(NamedTuple):
@@ -42,6 +45,7 @@ class Selector:
     """The paper's way: any word may be a keyword, and each is ranked by its own score."""
 
     uses_links = False  # whether the extractor must predict the columns from LINKS on
+    uses_roles = False  # or the ROLES
     uses_sentences = False  # whether wrong sentence boundaries spoil its choice
 
     def __init__(self, config: ModelConfig) -> None:
@@ -54,6 +58,10 @@ class Selector:
         _, firsts = np.unique([fold(article.words[p]) for p in ranked], return_index=True)
         ranked = np.r_[ranked[np.sort(firsts)], np.delete(ranked, firsts)]
         return Candidates(scores, ranked, count, np.sort(ranked[:words]), words)
+
+    def extract(self, article: Article, probabilities: np.ndarray, words: int) -> np.ndarray:
+        """The source positions of its own summary of about `words` words, with no editing."""
+        return self.rank(article, probabilities, words).extract
 
     def default_count(self, found: Candidates) -> int:
         """How many keywords start a summary when neither top-N nor a threshold is given."""

@@ -57,9 +57,21 @@ def variants(article: Article, number: int) -> list[np.ndarray]:
     return list(found.values())
 
 
-def best_plans(article: Article, gains: Gains, budget: int, strictness: float) -> list[Plan]:
-    """Extracts by falling F-measure, discounted by how far their length is from `budget`."""
-    numbers = _shortlist(article, gains, budget)
+def best_plans(
+    article: Article,
+    gains: Gains,
+    budget: int,
+    strictness: float,
+    required: int | None = None,
+    allowed: np.ndarray | None = None,
+) -> list[Plan]:
+    """Extracts by falling F-measure, discounted by how far their length is from `budget`.
+
+    Each has the sentence whose number is `required`, and no other that `allowed` is false for.
+    """
+    numbers = [n for n in _shortlist(article, gains, budget) if allowed is None or allowed[n]]
+    if required is not None:
+        numbers = sorted({*numbers, required})
     options = [(number, positions) for number in numbers for positions in variants(article, number)]
     sentence = np.array([number for number, _ in options])
     sizes = np.array([article.size[positions].sum() for _, positions in options])
@@ -88,6 +100,8 @@ def best_plans(article: Article, gains: Gains, budget: int, strictness: float) -
             fit = measure * np.exp(-strictness * np.log(length / budget) ** 2) * UNMET**unmet
             measure *= NOT_YET_MET**unmet
             free = ~(sentence[:, None] == sentence[held]).any(1)
+            if not held and required is not None:
+                free = sentence == required
             for option in _best(fit, free) + _best(measure, free):
                 plan = tuple(sorted([*held, option]))
                 scored[plan] = float(fit[option])

@@ -3,6 +3,7 @@
 import numpy as np
 
 from core.editing.draft import Content
+from core.model.config import ExtractorConfig
 from core.model.selection.keywords import BIGRAM, EXTRACT, UNIGRAM, Candidates, ContentWords
 from core.model.selection.planning import Gains, best_plans
 from core.model.selection.reference import Reference
@@ -14,17 +15,21 @@ HEADLINE_GAIN = 0.25  # added to the probability of a word that the headline has
 
 
 class SentencePlan(ContentWords):
+    config: ExtractorConfig
     uses_sentences = True
 
     def rank(self, article: Article, probabilities: np.ndarray, words: int) -> Candidates:
         """A word's score is its UNIGRAM times its EXTRACT, which is mostly its sentence's."""
         scores = probabilities[:, UNIGRAM] * probabilities[:, EXTRACT]
-        gains = self._expected_gains(article, probabilities)
-        plan = best_plans(article, gains, words, STRICTNESS)[0].positions
+        plan = self._plan(article, probabilities, words)
         planned = np.isin(article.sentence, article.sentence[plan]) & ~article.aside
         ranked, chosen = self._order(article, scores, planned)
         anchors = set(ranked[self._anchors(article, scores, article.mask(plan))[ranked]].tolist())
         return Candidates(scores, ranked, chosen, plan, int(article.size[plan].sum()), anchors)
+
+    def _plan(self, article: Article, probabilities: np.ndarray, words: int) -> np.ndarray:
+        gains = self._expected_gains(article, probabilities)
+        return best_plans(article, gains, words, STRICTNESS)[0].positions
 
     def _anchors(self, article: Article, scores: np.ndarray, plan: np.ndarray) -> np.ndarray:
         """Subjects, final verbs, introductions, and the best words of each needed sentence."""

@@ -10,7 +10,7 @@ from itertools import groupby
 import regex
 
 from core.text.clauses import Flaw, Need
-from core.text.cohesion import ROOM, antecedents, lead, one_word, some
+from core.text.cohesion import antecedents, lead, one_word, some
 from core.text.english import lexicon as en
 from core.text.words import is_mark, word_set
 
@@ -61,9 +61,6 @@ def find_needs(
     first = lead(sentences, flaws)
     needs = [*names.needs(), *_descriptions(spelled, words, sentences, first)]
     needs += _short_forms(spelled)
-    # Without its opening, a blog post or a notice seldom says what it is about.
-    if names.runs and 0 < first.stop < len(words):
-        needs.append(Need(range(first.stop, len(words)), (first,), room=ROOM))
     previous = range(0)
     for sentence, flaw, before in zip(sentences, flaws, antecedents(sentences, flaws), strict=True):
         opening = words[sentence.start : sentence.start + 2][words[sentence.start] in _TURNS :]

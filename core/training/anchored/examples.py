@@ -27,6 +27,7 @@ class AnchoredExample(Example):
     targets: Targets
     states: StateCache
     row: int  # of `states`
+    roles: np.ndarray | None = None  # (sentences, ROLES), of a text with labelled sentences
 
     def source(self) -> Source:
         return Source(self.article, self.states[self.row][: len(self.article)], self.features)

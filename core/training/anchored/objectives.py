@@ -3,6 +3,7 @@
 import random
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
+from typing import TypeVar
 
 import torch
 from torch import Tensor
@@ -13,6 +14,7 @@ from core.model.anchored.links import link_loss
 from core.model.anchored.model import AnchoredModel
 from core.model.anchored.policy import AnchoredPolicy
 from core.model.base import Source
+from core.model.extracting import ExtractingModel
 from core.model.paper.network import classification_loss, ranking_loss
 from core.model.selection.keywords import LINKS, UNIGRAM
 from core.model.selection.reference import Reference
@@ -30,21 +32,25 @@ RANKING_WEIGHT = 0.2  # low, so that scores stay probabilities
 OWN_DRAFTS = 0.12  # the share of drafts that are the model's own edit of a roll-in
 SOURCE_BATCHES = 0.03  # the share of batches that start from the whole source
 
+X = TypeVar("X", bound=ExtractingModel)
 
-class AnchoredObjective(ArticleObjective[AnchoredModel, AnchoredExample]):
+
+class AnchoredObjective(ArticleObjective[X, AnchoredExample]):
     def source(self, example: AnchoredExample) -> Source:
         return example.source()
 
 
-class ExtractorObjective(AnchoredObjective):
+class ExtractorObjective(AnchoredObjective[ExtractingModel]):
     stage = "extractor"
 
-    def __init__(self, model: AnchoredModel) -> None:
+    def __init__(self, model: ExtractingModel) -> None:
         super().__init__(model, model.extractor)
 
     def forward(self, batch: Sequence[AnchoredExample], rng: random.Random) -> dict[str, Tensor]:
+        return self.losses(self.trained([example.source() for example in batch]), batch)
+
+    def losses(self, logits: Tensor, batch: Sequence[AnchoredExample]) -> dict[str, Tensor]:
         """Equation 5, with equation 3 for each of the three labels and 4 over content words."""
-        logits = self.trained([example.source() for example in batch])
         labels = pad([example.targets.labels for example in batch], logits.device, -1)
         content = pad([example.article.content for example in batch], logits.device)
         classification = LINKS * classification_loss(logits[..., :LINKS], labels, labels >= 0)
@@ -61,7 +67,7 @@ class ExtractorObjective(AnchoredObjective):
             yield detokenize(article, article.copies(self.candidates(example).extract))
 
 
-class EditorObjective(AnchoredObjective):
+class EditorObjective(AnchoredObjective[AnchoredModel]):
     starts = ("keywords", "ranked", "keywords", "shuffled")
     near_tie = 0.3  # ROUGE stops rising long before the rarer drafts are learnt
 

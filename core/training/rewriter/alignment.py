@@ -1,15 +1,10 @@
 """Which word of the passage each word of a target is a copy or a form of."""
 
 from collections import defaultdict
-from collections.abc import Container, Sequence
-from itertools import pairwise
+from collections.abc import Sequence
 
 from core.model.rewriter.passage import WRITABLE, Item, Items, Passage
 from core.text.english.lexicon import is_content
-
-_ARTICLES = frozenset(["the", "a", "an"])
-_AUXILIARIES = frozenset("is are was were has have had been".split())
-MAX_MODIFIERS = 2  # between an article and its noun
 
 
 def align_target(passage: Passage, words: Sequence[str]) -> Items | None:
@@ -70,44 +65,3 @@ def align_target(passage: Passage, words: Sequence[str]) -> Items | None:
 def keywords_of(passage: Passage, target: Items) -> list[Item]:
     """The target's content words that are copies, in its order."""
     return [i for i in target if i.at >= 0 and i == passage.copy(i.at) and is_content(i.word)]
-
-
-def is_reordered(passage: Passage, target: Items) -> bool:
-    own = [item.at for item in keywords_of(passage, target) if item.at in passage.sentence]
-    return own != sorted(own)
-
-
-def restore(passage: Passage, target: Items, common: Container[str]) -> Items:
-    """The target with the articles and auxiliaries that a highlight's style leaves out."""
-    used, whole = {item.at for item in target}, list[Item]()
-    for left, right in pairwise([None, *target]):
-        assert right is not None
-        if right.at in passage.sentence and right == passage.copy(right.at):
-            start = right.at
-            while start - 1 in passage.sentence and start - 1 not in used:
-                start -= 1
-            if left is None or left.at == start - 1 or left.word in ("say", "says", "said"):
-                lost = _lost(passage, range(start, right.at), left, common)
-                whole += map(passage.copy, lost)
-        whole.append(right)
-    return tuple(whole)
-
-
-def _lost(passage: Passage, gap: range, left: Item | None, common: Container[str]) -> Sequence[int]:
-    """Of the unused words before a target's word, those that grammar needs."""
-    words = passage.words
-    if left and (left.word in _ARTICLES or left.word in _AUXILIARIES) and len(gap) > 1:
-        return []
-    if left and left.at == gap.start - 1 and {words[at] for at in gap} <= _ARTICLES | _AUXILIARIES:
-        return gap
-    if left and left.at != gap.start - 1 and not is_content(words[gap.stop]):
-        return []
-    for at in gap[::-1][: MAX_MODIFIERS + 1]:
-        if words[at] in _ARTICLES:
-            adjacent = at == gap.stop - 1
-            agrees = words[at] == "the" or (words[at] == "an") == (words[gap.stop][0] in "aeiou")
-            needed = adjacent or (agrees and words[gap.stop] in common)
-            return [at] * (needed and is_content(words[gap.stop]) and (not left or at == gap.start))
-        if not is_content(words[at]):
-            break
-    return []

@@ -3,7 +3,6 @@
 import random
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -11,32 +10,27 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
-from core.model.config import EditPath, ModelConfig
+from core.editing.draft import contents_of, start_draft
+from core.editing.loop import Refinement, refine_batch
+from core.model.config import RewriterConfig
 from core.model.rewriter.body import Prefix, Query
-from core.model.rewriter.check import check_drafts
 from core.model.rewriter.heads import Decoded, Rewriter
 from core.model.rewriter.model import RewriterModel
-from core.model.rewriter.passage import Item, Items, Passage
-from core.model.rewriter.policy import Decisions, Lane
+from core.model.rewriter.passage import Item, Items
+from core.model.rewriter.policy import FILL_PASSES, Decoder, RewriterPolicy, Steering
 from core.model.tensors import IMPOSSIBLE
 from core.text.english.lexicon import is_content
 from core.training.corpora import Pair
 from core.training.examples import cached, shards
-from core.training.objective import Design, Objective
-from core.training.rewriter import rollin
-from core.training.rewriter.pairs import (
-    HEADLINE,
-    REWORDED,
-    SentencePair,
-    common_words,
-    sentence_pairs,
-)
+from core.training.objective import Design, SummaryObjective
+from core.training.rewriter import extractor, rollin
+from core.training.rewriter.alignment import keywords_of
+from core.training.rewriter.pairs import SentencePair, common_words, sentence_pairs
 
 FILLED = 0.35  # the share of first drafts whose placeholders are filled too
 NOISED = 0.12  # of pairs, for which a nearly finished draft is learnt from as well
-OWN = 0.3  # and for which the model's own draft is
-SHARED = 0.3  # of those later drafts, from which the style that repairs learns when to stop
-NOISE = 2.0  # the spread of the keep gains that lead it astray, in the drafts that it repairs
+OWN = 0.2  # and for which the model's own draft is
+FULLER = 0.15  # and for which it learns to insert around more words than the target has
 
 
 class Task(NamedTuple):
@@ -49,13 +43,12 @@ class Task(NamedTuple):
     tokens: bool = False  # then the draft is the target with placeholders
 
 
-class RewriterObjective(Objective[RewriterModel, SentencePair]):
+class RewriterObjective(SummaryObjective[RewriterModel, SentencePair]):
     near_tie = 100.0  # A few sentences tell checkpoints apart less well than their order does.
 
     def __init__(self, model: RewriterModel) -> None:
         super().__init__(model, model.rewriter)
-        self.styles = model.config.styles
-        self.repair = [self.styles.index(p.style) for p in model.config.paths if p.repairs]
+        self.styles = {style: row for row, style in enumerate(model.config.styles)}
 
     @property
     def rewriter(self) -> Rewriter:
@@ -63,34 +56,37 @@ class RewriterObjective(Objective[RewriterModel, SentencePair]):
 
     def forward(self, batch: Sequence[SentencePair], rng: random.Random) -> dict[str, Tensor]:
         prefix = self.rewriter.body.read([pair.passage for pair in batch])
-        first, later = [], []
-        for row, pair in enumerate(batch):
-            draft = rollin.start(pair.passage, pair.target, rng)
+        first, tasks = [], []
+        for row, (passage, target, style) in enumerate(
+            (p.passage, p.target, p.style) for p in batch
+        ):
+            draft = rollin.start(passage, target, rng)
             draft = rollin.with_strangers(draft, batch[row - 1].passage, rng)
-            first.append(Query(row, self.styles.index(pair.style), False, draft))
+            first.append(
+                query := Query(row, self.styles.get(style, self.model.style), False, draft)
+            )
+            tasks += _tasks(query, target, FILLED, rng)
+            longer = rollin.fuller(passage, target, rng)
+            if rng.random() < FULLER and longer != target:
+                keywords = query._replace(items=tuple(keywords_of(passage, longer)))
+                tasks += [
+                    t._replace(reposition=False) for t in _tasks(keywords, longer, FILLED, rng)
+                ]
             if rng.random() < NOISED:
-                draft = rollin.nearly_finished(pair.passage, pair.target, rng)
-                later.append(first[-1]._replace(later=True, items=draft))
+                sound = rng.choice([target, longer])
+                draft = rollin.nearly_finished(passage, sound, rng)
+                tasks += _tasks(query._replace(later=True, items=draft), sound, 0, rng)
         losses: dict[str, list[Tensor]] = defaultdict(list)
-        tasks = [t for q in first for t in _tasks(q, batch[q.row].target, FILLED, rng)]
-        decoded = self._imitate(prefix, tasks, losses)
+        decoder = Decoder(self.rewriter, prefix)
+        decoder.decoded |= self._imitate(prefix, tasks, losses)
 
-        own = [q for q in first if rng.random() < OWN]
-        lanes = [_lane(q, EditPath(style="", keep_bias=rng.uniform(0, 1.5))) for q in own]
-        prose = {row for row, pair in enumerate(batch) if self.repair and pair.style != HEADLINE}
-        astray = [_astray(q, rng) for q in first if q.row in prose and q not in own]
-        self._first_round(prefix, lanes + astray, decoded)
-        later += [lane.query(lane.items) for lane in lanes]
+        own = [query for query in first if rng.random() < OWN]
+        edited = _edit(decoder, own, [rng.uniform(-0.5, 1) for _ in own], rounds=1, fill_passes=1)
         later = [
-            q._replace(style=self.repair[0]) if q.row in prose and rng.random() < SHARED else q
-            for q in later
+            query._replace(later=True, items=batch[query.row].passage.items(made.draft))
+            for query, made in zip(own, edited, strict=True)
         ]
-        tasks = [t for q in later for t in _tasks(q, batch[q.row].target, 0, rng)]
-        tasks = [task for task in tasks if task.reposition or rng.random() < 0.5]
-        for lane in self._refused([lane for lane in lanes + astray if lane.row in prose], batch):
-            query = Query(lane.row, self.repair[0], False, lane.items)
-            tasks += _tasks(query, batch[lane.row].target, FILLED / 2, rng)
-        if tasks:
+        if tasks := [t for q in later for t in _tasks(q, batch[q.row].target, FILLED, rng)]:
             self._imitate(prefix, tasks, losses)
         return {name: torch.cat(parts).mean() for name, parts in losses.items()}
 
@@ -124,46 +120,31 @@ class RewriterObjective(Objective[RewriterModel, SentencePair]):
             labels = [numbers[wanted] for item, wanted in pairs if item.word is None]
             yield F.cross_entropy(logits, logits.new_tensor(labels).long(), reduction="none")
 
-    @torch.no_grad()
-    def _first_round(
-        self, prefix: Prefix, lanes: Sequence[Lane], decoded: dict[Query, Decoded]
-    ) -> None:
-        decisions = Decisions(self.rewriter, prefix, fill_passes=1)
-        decisions.decoded |= decoded
-        decisions.run(lanes, max_rounds=1)
-
-    @torch.no_grad()
-    def _refused(self, lanes: Sequence[Lane], batch: Sequence[SentencePair]) -> list[Lane]:
-        """Those whose drafts are not their targets, and would not pass the check."""
-        lanes = [lane for lane in lanes if lane.items != batch[lane.row].target]
-        drafts = [(batch[lane.row].passage, lane.items) for lane in lanes]
-        checked = check_drafts(drafts, self.model.judge, self.model.config, _spell)
-        return [lane for lane, draft in zip(lanes, checked, strict=True) if draft.refused]
-
     def summaries(self, examples: Sequence[SentencePair]) -> Iterable[str]:
         """From all the content words of the sentence, unchecked."""
-        for pair in examples:
-            passage = pair.passage
-            items = tuple(
-                passage.copy(at) for at in passage.sentence if is_content(passage.words[at])
-            )
-            lane = Lane(0, EditPath(style=pair.style), self.styles.index(pair.style), items)
-            Decisions(self.rewriter, self.rewriter.body.read([passage])).run([lane], max_rounds=4)
-            yield _spell(passage, lane.items)
+        for passage in (pair.passage for pair in examples):
+            items = (passage.copy(at) for at in passage.sentence if is_content(passage.words[at]))
+            decoder = Decoder(self.rewriter, self.rewriter.body.read([passage]))
+            query = Query(0, self.model.style, False, tuple(items))
+            [made] = _edit(decoder, [query], [self.model.config.keep_bias], rounds=4)
+            yield " ".join(text for text, _ in contents_of(made.draft))
 
 
-def _lane(query: Query, path: EditPath, scores: Sequence[float] = ()) -> Lane:
-    return Lane(query.row, path, query.style, query.items, scores)
-
-
-def _astray(query: Query, rng: random.Random) -> Lane:
-    """A lane that errs as the paths do on new articles, which the model seldom does on these."""
-    path = EditPath(style="", keep_bias=0.5, score_weight=NOISE, move_cost=-rng.uniform(0, 1.5))
-    return _lane(query, path, [rng.gauss(0, 1) for _ in query.items])
-
-
-def _spell(passage: Passage, items: Items) -> str:
-    return " ".join(item.word or "" for item in items)
+@torch.no_grad()
+def _edit(
+    decoder: Decoder,
+    queries: Sequence[Query],
+    keep_biases: Sequence[float],
+    rounds: int,
+    fill_passes: int = FILL_PASSES,
+) -> list[Refinement]:
+    """The model's own edits of these first drafts."""
+    passages = decoder.prefix.passages
+    drafts = [start_draft(map(passages[query.row].content, query.items)) for query in queries]
+    steerings = [
+        Steering(q.row, q.style, bias) for q, bias in zip(queries, keep_biases, strict=True)
+    ]
+    return refine_batch(drafts, RewriterPolicy(decoder, steerings, fill_passes), rounds)
 
 
 def _tasks(query: Query, target: Items, fill: float, rng: random.Random) -> list[Task]:
@@ -203,27 +184,21 @@ def _slot_losses(logits: Tensor, labels: np.ndarray) -> Tensor:
 
 
 def prepare(
-    pairs: Sequence[Pair], config: ModelConfig, max_words: int, device: torch.device
+    pairs: Sequence[Pair], config: RewriterConfig, max_words: int, device: torch.device
 ) -> list[SentencePair]:
-    """Pairs that reorder or bring in a name count twice.
-
-    If the model has the style `REWORDED`, it learns that from the first style's pairs that do so
-    or have a new word.
-    """
     common = frozenset(config.vocabulary)
-    found = [
+    return [
         pair
         for shard in shards(pairs, max_words)
         for row in cached(lambda row, _: sentence_pairs(row, common), shard, config)
         for pair in row
     ]
-    found += [pair for pair in found if pair.is_rare]
-    return found + [
-        replace(pair, style=REWORDED)
-        for pair in found
-        if REWORDED in config.styles and pair.style == config.styles[0]
-        if pair.is_rare or pair.has_new_word
-    ]
 
 
-DESIGN = Design(prepare, None, [RewriterObjective], validation_rows=100, lexicon=common_words)
+DESIGN = Design(
+    extractor.prepare,
+    common_words,
+    [extractor.TaughtExtractorObjective, RewriterObjective],
+    validation_rows=200,
+    prepare_sentences=prepare,
+)

@@ -1,30 +1,25 @@
-"""Pairs of a source sentence and what a person wrote from it."""
+"""Pairs of a source sentence and its target: what a teacher or a person wrote from it."""
 
 import re
 import zlib
 from collections import Counter
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
+from itertools import accumulate, pairwise, starmap
 
 from core.model.rewriter.passage import Items, Passage, Passages, plain
-from core.text.clauses import balanced
-from core.text.english import lexicon as en
-from core.text.english.headline_forms import is_past
 from core.text.english.lexicon import is_content
 from core.text.sentences import split_sentences
 from core.text.words import split_words
 from core.training.corpora import Pair
-from core.training.rewriter.alignment import align_target, is_reordered, restore
+from core.training.rewriter.alignment import align_target
 
-HEADLINE = "headline"  # the style that keeps its telegraphic grammar
-REWORDED = "reworded"  # the style of highlights that do more than shorten their sentence
-MIN_CONTENT = 3  # words of a target
-MAX_BORROWED = 3  # of them from outside the sentence
+MIN_CONTENT = 3  # words that a reference's sentence must share with its source sentence
+MAX_BORROWED = 3  # words of it from outside that sentence
 MAX_SENTENCE = 70  # words and marks
 
 _CLITIC = re.compile(r" (?=(?:'(?:s|re|ve|ll|d|m)|n't)\b)")
 _MID_SENTENCE = re.compile(r"(?<=[a-z,] )[A-Za-z]+\b")
-_NO_SUBJECT = en.AUXILIARIES | en.REPORTING_VERBS | {"comes", "also", "now", "but", "and"}
 
 
 @dataclass
@@ -40,19 +35,6 @@ class SentencePair:
     def reference(self) -> str:
         return " ".join(item.word or "" for item in self.target)
 
-    @property
-    def is_rare(self) -> bool:
-        """Whether the writer changed the order of the content words, or brought in a name."""
-        borrows = any(0 <= item.at < self.passage.sentence.start for item in self.target)
-        return borrows or is_reordered(self.passage, self.target)
-
-    @property
-    def has_new_word(self) -> bool:
-        """Whether the writer used a word that the sentence lacks, other than an opening "the"."""
-        held = {self.passage.words[at] for at in self.passage.sentence}
-        words = [item.word or "" for item in self.target]
-        return any(word.isalpha() and word not in held for word in words[words[0] == "the" :])
-
 
 def common_words(pairs: Sequence[Pair], size: int) -> list[str]:
     """The words that cased texts mostly write in lower case within a sentence."""
@@ -65,36 +47,59 @@ def common_words(pairs: Sequence[Pair], size: int) -> list[str]:
 
 
 def sentence_pairs(pair: Pair, common: Container[str]) -> list[SentencePair]:
-    """The sentences of a reference that the rewriter could write from one of the article's."""
-    text, reference = pair.text, pair.reference
-    if zlib.crc32(text.encode()) % 2:  # so that it knows "didn't" as well as "did n't"
-        text, reference = _CLITIC.sub("", text), _CLITIC.sub("", reference)
+    """Those sentences of a row's summary that the rewriter could write.
+
+    A row with a `context` column is one sentence. Any other is an article.
+    """
+    if zlib.crc32(pair.text.encode()) % 2:  # so that it knows "didn't" as well as "did n't"
+        pair = Pair(_CLITIC.sub("", pair.text), _CLITIC.sub("", pair.reference), *pair[2:])
+    if isinstance(pair.columns.get("context"), list):
+        found = [(sentence_passage(pair, common), plain_words(pair.reference))]
+    else:
+        found = _matched(pair.text, pair.reference, common)
+    aligned = ((passage, align_target(passage, written)) for passage, written in found)
+    return [
+        SentencePair(passage, target, pair.style)
+        for passage, target in aligned
+        if target
+        and sum(0 <= item.at < passage.sentence.start for item in target) <= MAX_BORROWED
+        and any(item.at in passage.sentence and is_content(item.word) for item in target)
+    ]
+
+
+def plain_words(text: str) -> list[str]:
+    return [plain(word.text) for word in split_words(text)]
+
+
+def sentence_passage(pair: Pair, common: Container[str]) -> Passage:
+    """Of a row whose text is one sentence. Each text of its `context` is a span before that."""
+    context = pair.columns.get("context")
+    texts = [*map(str, context if isinstance(context, list) else []), pair.text]
+    parts = list(filter(None, map(plain_words, texts)))
+    spans = list(starmap(range, pairwise(accumulate(map(len, parts), initial=0))))
+    return Passages([word for part in parts for word in part], spans, common).joining(spans)
+
+
+def _matched(text: str, reference: str, common: Container[str]) -> list[tuple[Passage, list[str]]]:
+    """Each sentence of the reference, with the article's that holds most of its content words."""
     words = split_words(text)
     sentences = split_sentences(text, words)
     passages = Passages([word.text for word in words], sentences, common)
     held = [set(passages.words[sentence.start : sentence.stop]) for sentence in sentences]
     found = []
-    for written in _sentences(reference, pair.style):
+    for written in _sentences(reference):
         content = set(filter(is_content, written))
         number = max(range(len(held)), key=lambda n: len(content & held[n]))
-        shared = len(content & held[number])
-        if shared < max(MIN_CONTENT, 0.6 * len(content)) or len(sentences[number]) > MAX_SENTENCE:
-            continue
-        passage = passages.of(number)
-        target = align_target(passage, written)
-        if target and sum(0 <= item.at < passage.sentence.start for item in target) <= MAX_BORROWED:
-            whole = target if pair.style == HEADLINE else restore(passage, target, common)
-            found.append(SentencePair(passage, whole, pair.style))
+        close = len(content & held[number]) >= max(MIN_CONTENT, 0.6 * len(content))
+        if close and len(sentences[number]) <= MAX_SENTENCE:
+            found.append((passages.of(number), written))
     return found
 
 
-def _sentences(reference: str, style: str) -> Iterator[list[str]]:
-    """Those that have a subject and close their quotations, each ending on a full stop."""
-    for line in reference.splitlines():
-        words = split_words(line)
-        for sentence in split_sentences(line, words) if words else ():
-            written = [plain(words[i].text) for i in sentence]
-            if style == HEADLINE:
-                yield written
-            elif balanced(written) and written[0] not in _NO_SUBJECT and not is_past(written[0]):
-                yield written if "." in written[-2:] else [*written, "."]
+def _sentences(reference: str) -> list[list[str]]:
+    lines = [(line, words) for line in reference.splitlines() if (words := split_words(line))]
+    return [
+        [plain(words[i].text) for i in sentence]
+        for line, words in lines
+        for sentence in split_sentences(line, words)
+    ]

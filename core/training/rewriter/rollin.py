@@ -11,8 +11,8 @@ from core.model.rewriter.passage import WRITABLE, Item, Items, Passage
 from core.text.english.lexicon import is_content
 from core.training.rewriter.alignment import keywords_of
 
-STARTS = {"generous": 54, "exact": 21, "sparse": 10, "shuffled": 7, "source": 5, "empty": 3}  # %
-MARGIN = 0.35  # how often the content words on one side of the target are all among the keywords
+STARTS = {"generous": 76, "exact": 6, "sparse": 8, "shuffled": 5, "source": 3, "empty": 2}  # %
+MARGIN = 0.85  # how often the content words on one side of the target are all among the keywords
 STRANGERS = 0.08  # the share of first drafts that get words from elsewhere
 
 
@@ -36,6 +36,22 @@ def start(passage: Passage, target: Items, rng: random.Random) -> Items:
     if kind == "shuffled":
         rng.shuffle(chosen)
     return tuple(chosen)
+
+
+def fuller(passage: Passage, target: Items, rng: random.Random) -> Items:
+    """The target with one of the runs that it leaves out put back, if it has such a run.
+
+    From these the model learns to build on a word that it is made to keep.
+    """
+    used = {item.at for item in target}
+    gaps = [
+        (i, run)
+        for i, (left, right) in enumerate(pairwise(target), 1)
+        if left.at in passage.sentence and used.isdisjoint(run := range(left.at + 1, right.at))
+        if any(is_content(passage.words[at]) for at in run)
+    ]
+    i, run = rng.choice(gaps or [(0, range(0))])
+    return (*target[:i], *map(passage.copy, run), *target[i:])
 
 
 def with_strangers(draft: Items, other: Passage, rng: random.Random) -> Items:

@@ -13,7 +13,6 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from app.cli import main
-from app.player.check import edited_by_rule
 from app.player.export import export
 from core.editing.oracle import oracle_trace
 from core.editing.trace import Keyword, Trace
@@ -46,7 +45,7 @@ def test_the_figure_has_a_row_for_each_step():
 
 
 def test_the_figure_marks_a_rules_edits_and_says_whose_they_are():
-    assert edited_by_rule(CHECKED) == {0, 1, 2, 6, 7}
+    assert CHECKED.edited_by_rule() == {0, 1, 2, 6, 7}
     svg = export(CHECKED, "svg")
     assert svg.count('stroke-dasharray="2 3"') == 6  # two each: deleted, opened and filled
     assert "a rule, not the model" in svg

@@ -2,7 +2,6 @@
 
 import pytest
 
-from app.player.check import edited_by_rule
 from app.tabs.summarize.examples import EXAMPLES
 from core.summarizers import catalogue
 
@@ -44,5 +43,5 @@ def test_the_recording_is_fresh(example):
 def test_the_opening_examples_own_model_deletes_moves_and_inserts():
     trace = EXAMPLES[0].recorded()
     counts = trace.edit_counts()
-    assert not edited_by_rule(trace)
+    assert not trace.edited_by_rule()
     assert all(counts.values()), f"{counts}: put another example first in EXAMPLES"

@@ -22,7 +22,7 @@ from core.inspection.history import histories, summary_spans
 from core.inspection.runs import read_run, run_csv, write_run
 from core.io.corpus import read_corpus
 from core.io.trace_file import read_trace
-from core.model.config import CONFIG_FILE, ModelConfig, read_config
+from core.model.config import CONFIG_FILE, AnchoredConfig, read_config
 from core.paths import CHECKPOINTS
 from core.training.recipe import read_recipe
 from core.training.seq2seq.data import read_examples
@@ -180,7 +180,7 @@ def test_a_recipe(read, data):
 
 
 @fuzz
-@given(spoilt(ModelConfig().model_dump_json()))
+@given(spoilt(AnchoredConfig().model_dump_json()))
 def test_a_checkpoints_config(read, data):
     if config := read(lambda path: read_config(path.parent), CONFIG_FILE, data):
         assert config.aim(100) >= 1

@@ -6,11 +6,12 @@ import sys
 import pytest
 import torch
 from test_model import ARTICLE, KOREAN
-from transformers import AutoModelForMaskedLM
+from transformers import AutoModelForMaskedLM, AutoModelForSequenceClassification, T5EncoderModel
 
 from core.hub import locate
 from core.model.backbone import Backbone, load_backbone
-from core.model.config import BACKBONES, ModelConfig
+from core.model.config import BACKBONES, T5, CriticConfig, RewriterConfig
+from core.model.critic import LABELS, Critic
 from core.model.masked_lm import load_masked_lm
 from core.paths import ASSETS, ROOT
 
@@ -28,7 +29,7 @@ def test_an_encoder_gives_the_same_pieces_and_states(name):
 
 
 def test_the_masked_language_model_gives_the_same_logits():
-    name = ModelConfig().writer
+    name = RewriterConfig().writer
     ours, words = load_masked_lm(name, 6), ["the", "boat", "sank", "on", "friday", "."]
     [states] = ours.encode([words], [6], 64)
     ids = torch.tensor([ours.tokenizer.encode(" ".join(words)).ids])
@@ -45,3 +46,24 @@ def test_summarising_imports_none_of_the_slow_libraries():
     command = [sys.executable, "-c", code, ASSETS / "summarize" / "dam.txt"]
     *summary, imported = subprocess.check_output(command, cwd=ROOT, text=True).splitlines()
     assert summary and imported == "set()"
+
+
+def test_t5_s_encoder_is_that_of_transformers():
+    reference = T5EncoderModel.from_pretrained(locate(T5))
+    ids = torch.randint(3, 30_000, (2, 200), generator=torch.Generator().manual_seed(0))
+    mask = torch.arange(200) < torch.tensor([[200], [150]])
+    with torch.no_grad():
+        [states] = Backbone(T5, 6).model(ids, mask[:, None, None], [6])
+        expected = torch.layer_norm(reference(ids, mask).last_hidden_state, [512])
+    assert torch.allclose(states[mask], expected[mask], atol=1e-3)
+
+
+def test_an_untrained_critic_is_the_entailment_model_of_transformers():
+    critic = Critic(CriticConfig())
+    reference = AutoModelForSequenceClassification.from_pretrained(locate(critic.config.backbone))
+    words = (ASSETS / "summarize" / "dam.txt").read_text("utf-8").lower().split()
+    batch = [critic.read(words[:150], words[20:60]), critic.read(words[:12], words[:5])]
+    rows = [reference.config.label2id[name] for name in LABELS.values()]
+    with torch.no_grad():
+        expected = [reference(torch.tensor(pieces.ids)[None]).logits[0, rows] for pieces in batch]
+        assert torch.allclose(critic(batch), torch.stack(expected), atol=1e-3)

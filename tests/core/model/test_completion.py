@@ -6,7 +6,6 @@ from hypothesis import strategies as st
 from test_model import ARTICLE, KOREAN
 from trace_checks import assert_true_trace
 
-from app.player.check import edited_by_rule
 from core.editing.draft import contents_of, start_draft
 from core.editing.loop import Edit, Run
 from core.editing.trace import Trace, record_steps
@@ -30,7 +29,7 @@ def test_a_korean_sentence_gets_its_subject_and_its_final_verb():
     text = "가람시는 새 보행 다리를 연말까지 짓는다고 12일 밝혔다. 공사는 다음 달에 시작한다."
     _, trace = finished(read_article(text, "ko")[0], [1, 2, 3, 4, 5, 9, 10, 11, 12, 13])
     assert trace.summary == text.replace("12일 ", "")
-    added = [token.text for token in trace.steps[-1].tokens if token.id in edited_by_rule(trace)]
+    added = [token.text for token in trace.steps[-1].tokens if token.id in trace.edited_by_rule()]
     assert added == ["가람시는", "밝혔다", "."]
 
 

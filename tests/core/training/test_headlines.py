@@ -3,7 +3,7 @@ from itertools import combinations, pairwise
 import numpy as np
 import pytest
 
-from core.model.config import ModelConfig
+from core.model.config import AnchoredConfig
 from core.model.selection import chains
 from core.model.selection.reference import Reference
 from core.summarizers import catalogue
@@ -46,7 +46,7 @@ def test_only_a_reference_that_leaves_words_out_teaches_a_chain(reference, chain
 def test_the_best_chain_is_the_best_of_all_and_keeps_a_negation(seed):
     rng = np.random.default_rng(seed)
     article, _ = read_article("one two three not five six seven", "en")
-    config = ModelConfig(plans=False, chains=True)
+    config = AnchoredConfig(selection="chains")
     own, pair = rng.random((2, 7))
     links = rng.uniform(chains.UNLIKELY, 1, (7, chains.START + 1))
 

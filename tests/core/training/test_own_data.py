@@ -114,7 +114,8 @@ def test_a_path_is_beside_the_recipe_or_else_in_the_working_folder():
 def test_a_given_validation_file_leaves_all_the_rows_to_train_on():
     save("mine.csv", ENGLISH[:10])
     save("other.csv", ENGLISH[10:])
-    read = trainer._read_corpora(read_recipe(recipe('validation = [{ path = "other.csv" }]')))
+    given = read_recipe(recipe('validation = [{ path = "other.csv" }]'))
+    read = trainer._read_corpora(given.train, given.validation)
     assert [len(read[split][0]) for split in ("train", "validation")] == [10, 2]
 
 
@@ -126,7 +127,7 @@ def test_held_out_articles_are_whole_and_the_same_in_any_order():
 
 
 @pytest.mark.parametrize(
-    "path", sorted(CHECKPOINTS.glob("*/recipe.toml")), ids=lambda p: p.parent.name
+    "path", [CHECKPOINTS / name / "recipe.toml" for name in catalogue.editors()], ids=str
 )
 def test_a_shipped_recipe_still_builds_its_checkpoint_s_network(path):
     built, shipped = read_recipe(path).model, read_config(path.parent)

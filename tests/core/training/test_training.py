@@ -16,7 +16,7 @@ from trace_checks import assert_true_trace
 from core.editing.imitation import gather_labels
 from core.errors import InputError
 from core.metrics.rouge import rouge
-from core.model.config import WEIGHTS_FILE, ModelConfig
+from core.model.config import WEIGHTS_FILE, AnchoredConfig, make_config
 from core.model.selection.keywords import ContentWords
 from core.model.selection.reference import Reference, anchor_reference
 from core.model.selection.sentences import SentencePlan
@@ -73,10 +73,8 @@ def test_the_rewriter_learns_to_delete_reorder_and_write(toy):
     extractor = train(toy_task.recipe(toy, "extractor", 1))
     model = f"""writer = '{toy / "distilbert"}'
 decoder_layers = 2
-min_words = 1
-styles = ["toy"]
-paths = [{{ style = "toy" }}]"""
-    corpus = 'name = "reports", style = "toy"'
+min_words = 1"""
+    corpus = 'name = "reports"'
     recipe = toy_task.recipe(
         toy, "rewriter", 80, "rewriter", f"init = '{extractor}'", corpus, model
     )
@@ -166,7 +164,7 @@ def test_following_the_labels_reaches_the_target_from_any_roll_in(selector, make
         reference = Reference(row["text"], row["summary"], "en")
         article, targets = reference.article, make_targets(reference)
         scores = np.random.default_rng(rng.getrandbits(32)).random((len(article), 3))
-        example = roll_in(article, targets, scores, selector(ModelConfig(words=20)), rng).draw()
+        example = roll_in(article, targets, scores, selector(AnchoredConfig(words=20)), rng).draw()
         for _ in range(8):
             labels = oracle_labels(article, example, {})
             fillings = iter(labels.fillings)
@@ -179,21 +177,22 @@ def test_following_the_labels_reaches_the_target_from_any_roll_in(selector, make
     [
         {},
         {"language": "ko"},
-        {"plans": False},
-        {"plans": False, "heads": "paper"},
-        {"heads": "rewriter", "styles": ["a"], "paths": [{"style": "a"}], "vocabulary": ["opened"]},
-        {"plans": False, "chains": True},
-        {"plans": False, "chains": True, "headline": True},
+        {"selection": "words"},
+        {"heads": "paper"},
+        {"heads": "rewriter", "vocabulary": ["opened"]},
+        {"selection": "chains"},
+        {"selection": "headline"},
     ],
 )
 def test_the_cache_s_key_covers_all_the_code_that_makes_an_example(toy, fields):
-    config = ModelConfig(backbone=str(toy / "bert"), encoder_layers=[1], **fields)
+    config = make_config({"backbone": str(toy / "bert"), "encoder_layers": [1], **fields})
     pair = Pair("The fox opened a gate, which is odd. 여우가 문을 열었다.", "Fox opens gate")
     read_article(pair.text, config.language)  # loads the language's tools
     called = set()
     sys.setprofile(lambda frame, event, _: called.add(frame.f_code.co_filename))
     try:
-        DESIGNS[config.design].prepare([pair], config, 600, torch.device("cpu"))
+        design = DESIGNS[config.design]
+        (design.prepare_sentences or design.prepare)([pair], config, 600, torch.device("cpu"))
     finally:
         sys.setprofile(None)
     assert all(any(ROOT.glob(glob)) for glob in examples._RULES)
@@ -208,3 +207,23 @@ def test_the_cache_s_key_covers_all_the_code_that_makes_an_example(toy, fields):
 
 def test_the_oracle_in_the_terms_of_equation_6():
     assert gather_labels(list("bxa"), list("abc")).tolist() == [3, 0, 1]
+
+
+@pytest.mark.parametrize("key", ["paths = []", 'judge = "t5"', "min_fluency = -4"])
+def test_a_key_that_the_rewriter_has_lost_is_refused_by_name(tmp_path, key):
+    recipe = toy_task.recipe(tmp_path, "old", 1, "rewriter", 'init = "en-rewrite"', model=key)
+    with pytest.raises(InputError, match=key.split()[0]):
+        read_recipe(recipe)
+
+
+@pytest.mark.parametrize(
+    ("flags", "design"),
+    [
+        ("", "plans"),
+        ("plans = false", "words"),
+        ("plans = false\nchains = true", "chains"),
+        ("plans = false\nchains = true\nheadline = true", "headline"),
+    ],
+)
+def test_the_flags_of_a_stored_recipe_name_its_design(tmp_path, flags, design):
+    assert read_recipe(toy_task.recipe(tmp_path, "old", 1, model=flags)).model.design == design

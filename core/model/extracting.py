@@ -1,0 +1,28 @@
+"""A model whose keywords come from this project's extractor, on a frozen encoder's states."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from core.model.anchored.extractor import Extractor
+from core.model.anchored.features import word_features
+from core.model.base import EditKSum, Source
+from core.model.config import ExtractorConfig
+from core.model.selection.keywords import Selector
+from core.text.article import Article
+
+
+class ExtractingModel(EditKSum):
+    def __init__(self, config: ExtractorConfig, selector: Selector) -> None:
+        super().__init__(config, selector)
+        self.extractor = Extractor(
+            len(config.encoder_layers) * self.backbone.width, config, selector
+        )
+
+    def read(self, articles: Sequence[Article]) -> list[Source]:
+        texts = [article.words for article in articles]
+        states = self.backbone.encode(texts, self.config.encoder_layers, self.config.window)
+        return list(map(Source, articles, states, map(word_features, articles)))
+
+    def score_words(self, source: Source) -> np.ndarray:
+        return self.extractor.probabilities([source])[0]
