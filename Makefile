@@ -10,7 +10,7 @@ ifeq ($(filter cpu cuda,$(TORCH)),)
 $(error TORCH must be cpu or cuda)
 endif
 
-.PHONY: install install-train run test lint examples preload deploy load lecture startup kobart
+.PHONY: install install-train run test lint examples labels preload deploy load lecture startup kobart
 
 install: $(INSTALLED)
 install-train: .venv/.installed-train
@@ -44,6 +44,10 @@ lint: install
 # Record the page's worked examples again, from the shipped checkpoints.
 examples: install
 	$(BIN)/python -m tools.record
+
+# Spell out the labels in data/ as corpora for the shipped recipes. It reads EDITKSUM_DATA.
+labels: install
+	$(BIN)/python -m tools.labels
 
 # List the models that core/hub.py pins in the README's front matter.
 preload: install

@@ -6,15 +6,11 @@
 was seen. A summary is stored as offsets into its article, which is read from `EDITKSUM_DATA`.
 """
 
-import json
-import os
 from collections import Counter
-from functools import cache
 from pathlib import Path
 
 from core.evaluation.real_errors import flagged
-from core.io.corpus import read_corpus
-from core.io.rows import Row, RowId
+from tools.labels import spelled_rows
 
 LABELS = Path(__file__).with_suffix(".jsonl")
 NAMED_BY = {
@@ -26,18 +22,10 @@ NAMED_BY = {
 }
 
 
-@cache
-def articles(corpus: str) -> dict[RowId, str]:
-    rows = read_corpus(Path(os.environ["EDITKSUM_DATA"], f"{corpus}.jsonl.gz"))
-    return {row.id: row.text for row in rows if isinstance(row, Row)}
-
-
 def main() -> None:
     total, found = Counter[str](), Counter[str]()
-    for row in map(json.loads, LABELS.read_text(encoding="utf-8").splitlines()):
-        text, flaw = articles(row["corpus"])[row["id"]], row["flaw"]
-        parts = (part if isinstance(part, str) else text[slice(*part)] for part in row["summary"])
-        kinds = flagged(text, "".join(parts))
+    for row in spelled_rows(LABELS):
+        kinds, flaw = flagged(row["text"], row["summary"]), row["flaw"]
         for label in (flaw, "any flaw") if flaw else ("none",):
             total[label] += 1
             found[label] += bool(kinds & NAMED_BY[flaw] if flaw else kinds)
