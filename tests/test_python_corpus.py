@@ -80,7 +80,7 @@ def test_own_columns_travel_into_the_saved_run_and_the_csv(tmp_path):
         lines = [(line["model"], line["own_model"]) for line in csv.DictReader(file)]
     assert lines == [("candidate", "mine"), ("", "yours")]
 
-    with pytest.raises(editksum.InputError, match="notes or tags"):
+    with pytest.raises(editksum.InputError, match="notes, tags or kept rows"):
         editksum.inspect(frame[:1]).save(tmp_path / "a.json.gz")
     with pytest.raises(editksum.InputError, match="load_run"):
         editksum.inspect(tmp_path / "a.json.gz")

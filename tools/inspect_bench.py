@@ -14,7 +14,7 @@ from playwright.sync_api import Page
 
 from app.server.page import launch
 from app.tabs.inspect.example import RECORDING
-from core.inspection.runs import read_run, write_run
+from core.inspection.runs import read_run
 from tools.browser import chromium
 
 ROWS = 1000
@@ -60,7 +60,7 @@ def measure(page: Page, source: Path) -> None:
     ]
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "large.run.json"
-        write_run(run, path)
+        run.save(path)
         print(f"{ROWS:,} rows, {path.stat().st_size / 1e6:.0f} MB; medians of {REPEATS}")
         page.locator(".in-steps .main-svg").first.wait_for()
         page.evaluate("document.body.insertAdjacentHTML('beforeend', '<input id=bench type=file>')")

@@ -7,7 +7,7 @@ from app.tabs.inspect import example as inspection
 from app.tabs.summarize.examples import EXAMPLES, SETTINGS, recorded_examples
 from core.device import PRECISION
 from core.inspection.inspection import inspect_row, inspect_trace
-from core.inspection.runs import Run, write_run
+from core.inspection.runs import Run
 from core.io.rows import Row
 from core.summarizers import catalogue
 from tools.record_lessons import record_lessons
@@ -50,7 +50,7 @@ def record_inspection() -> None:
     row = Row("spoilt", examples["ferry"].text, references["ferry"], SPOILT)
     spoilt = inspect_row(row, None, SETTINGS, full=True)
     spoilt.note = "No model’s summary: it was written with errors, to show the flags."
-    write_run(Run(name="Recorded examples", rows=[*rows, spoilt]), inspection.RECORDING)
+    Run(name="Recorded examples", rows=[*rows, spoilt]).save(inspection.RECORDING, force=True)
 
 
 if __name__ == "__main__":

@@ -66,9 +66,12 @@ def compare(
             tally.add(row.place, row.id, record)
         return []
 
+    rows = read_rows(source, column)
     try:
-        for_each_row(source, read_rows(source, column), work, _show, as_json, prepare)
+        for_each_row(source, rows, work, _show, as_json, prepare)
     finally:  # also after bad rows, and after Ctrl-C
+        if done := len({result.number for result in tally.results}):
+            say(f"{source.name}: {done:,} of {len(rows):,} articles\n")
         _show_tables(tally)
 
 

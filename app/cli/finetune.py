@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from app.cli.inputs import advice, chosen_columns
-from app.cli.options import Column, Device, Json
+from app.cli.options import Column, Device, Force, Json
 from app.cli.output import BAD_ROWS, print_problem, say, say_json, warn
 from core.errors import InputError
 from core.io.rows import Row
@@ -64,6 +64,7 @@ def finetune(
     seed: Annotated[
         int, typer.Option(metavar="N", min=0, max=2**32 - 1, help="Seeds the whole run.")
     ] = 0,
+    force: Force = False,
     as_json: Json = False,
     device: Device = None,
 ) -> None:
@@ -87,7 +88,7 @@ def finetune(
 
     from core.training.seq2seq import finetune as training
 
-    plan = training.Plan(epochs, batch_size, learning_rate, max_steps, seed, all_weights)
+    plan = training.Plan(epochs, batch_size, learning_rate, max_steps, seed, all_weights, force)
     steps, device, best = training.finetune(base, rows, held, out, plan, warn)
     if as_json:
         counts = {"examples": len(rows), "validation_examples": len(held), "steps": steps}

@@ -9,7 +9,7 @@ from app.cli.claims import quoted_claims
 from app.cli.inputs import advice, read_input, refuse_columns
 from app.cli.inspect_files import RunFiles
 from app.cli.inspect_text import score_line, show_row, show_totals
-from app.cli.options import Check, Column, Device, Json, Model, Words
+from app.cli.options import Check, Column, Device, Force, Json, Model, Words
 from app.cli.output import Record, for_each_row, print_rows, say, say_json, warn
 from app.corpus import inspection_notes, needs_model
 from app.player.check import edited_by_rule
@@ -19,7 +19,7 @@ from core.inspection.fates import changes_between, fates
 from core.inspection.history import histories
 from core.inspection.inspection import Inspection, as_editor, inspect_row, inspect_trace, resume
 from core.inspection.intervention import changed_draft
-from core.inspection.runs import Run, read_run, run_in
+from core.inspection.runs import PARTIAL, Run, RunOutput, read_run, run_in
 from core.io.corpus import is_corpus
 from core.io.files import writable
 from core.io.rows import BadRow, Row
@@ -59,6 +59,7 @@ def inspect(
         Path | None,
         typer.Option(metavar="RUN", help="Compare with a saved run, largest differences first."),
     ] = None,
+    force: Force = False,
     column: Column = None,
     as_json: Json = False,
     device: Device = None,
@@ -69,13 +70,16 @@ def inspect(
         raise InputError("--step says which draft --add and --drop change: give one of them.")
     if against and (history or add or drop):
         raise InputError("--against compares whole runs: leave out --history, --add and --drop.")
-    files = RunFiles(save, csv, [source, against])
+    output = RunOutput(save, csv, force)
     other = read_run(against) if against else None
     saved = run_in(source)
     if saved and settings != Settings():
         raise InputError(f"{source.name} is a saved run: leave out --words, --start, --no-check.")
     rows = _read_rows(source, column, saved, model)
     run = saved or Run(name=writable(source.name), rows=[])
+    files = RunFiles(run, output, [source, against])
+    if is_corpus(source) and not saved:
+        files.take_up(rows, model, settings)
     full = bool(save or csv or against)
 
     def describe(row: Inspection) -> list[Record]:
@@ -88,23 +92,23 @@ def inspect(
 
     def work(row: Row) -> list[Record]:
         try:
-            run.rows.append(files.finished(row) or inspect_row(row, model, settings, full=full))
+            done = files.finished(row) or files.add(inspect_row(row, model, settings, full=full))
         except InputError as error:
             run.problems.append(row.refused(str(error)))
             raise
-        records = describe(run.rows[-1])
+        records = describe(done)
         if not save:  # a large corpus's traces would fill the memory
-            run.rows[-1].notes, run.rows[-1].trace = run.rows[-1].all_notes, None
+            done.notes, done.trace = done.all_notes, None
         return records
 
     def prepare() -> None:
-        files.begin(rows, model, settings)
         run.problems += [row for row in rows if isinstance(row, BadRow)]
         if model and needs_model(rows):
             catalogue.load(model)
 
+    output.check(run)
     try:
-        with files.writing(run):
+        with files.writing():
             if saved:
                 _warn_of_gaps(saved)
                 print_rows(saved.rows, describe, show_row, as_json)
@@ -135,7 +139,7 @@ def _read_rows(
 
 def _warn_of_gaps(run: Run) -> None:
     if run.partial or run.waiting:
-        warn("This run is partial: it was stopped before the end of its corpus.")
+        warn(PARTIAL)
     for problem in run.problems:
         warn(f"row {problem.id} was left out of this run: {problem.error}")
 
@@ -193,4 +197,4 @@ def _compare(run: Run, other: Run, as_json: bool) -> None:
         same = sum(not pair.changed_share for pair in found.pairs)
         say(f"{len(found.pairs)} rows in both runs, {same} with the same summary.")
         for name, mean in found.means.items():
-            say(f"{LABELS[name]}, this less the other: {mean}")
+            say(f"{LABELS[name]}, this less the other: {mean}, n = {mean.size:,}")

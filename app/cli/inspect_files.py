@@ -1,11 +1,10 @@
-"""The files of `editksum inspect`: the saved run, its CSV, and what an interrupted run leaves."""
+"""The files of `editksum inspect`: the saved run, its CSV, and the partial run on the way."""
 
 import hashlib
 import re
 import signal
-from collections import deque
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import typer
@@ -13,89 +12,110 @@ import typer
 from app.cli.output import warn
 from core.errors import InputError
 from core.inspection.inspection import Inspection
-from core.inspection.runs import Run, check_run_path, csv_bytes, run_bytes, run_in, spare_notes
-from core.io.rows import BadRow, Row
-from core.io.whole import check_writable, write_whole
+from core.inspection.runs import Run, RunOutput, read_run
+from core.io.rows import BadRow, Row, RowId
+from core.io.run_file import append_row
+from core.io.whole import is_stream
 from core.text.markup import plain_text
 
-_ENDING = re.compile(r"(?i)(\.json\.gz|\.[^.]*)?$")
+_ENDING = re.compile(r"(?i)(\.[^.]*)?(\.gz)?$")
 
 
 class RunFiles:
-    def __init__(self, save: Path | None, csv: Path | None, inputs: Sequence[Path | None]) -> None:
-        """Refuses, before the run, a file that can't be written or that holds someone's notes."""
-        if save:
-            check_run_path(save)
-        if csv:
-            check_writable(csv)
-        self.save, self.csv = save, csv
-        self.taken = {path.resolve() for path in inputs if path}
+    def __init__(self, run: Run, output: RunOutput, inputs: Sequence[Path | None]) -> None:
+        self.run, self.output = run, output
+        taken = [path.resolve() for path in [*inputs, *output.paths] if path]
+        for path in output.paths:
+            if taken.count(path.resolve()) > 1:
+                raise InputError(f"Won't write over {path}: this command uses it already.")
         self.job = ""  # a digest of the corpus and the settings
-        self.resumed, self.earlier = False, deque[Inspection]()
-        for path in filter(None, (save, csv)):
-            self._claim(path)
+        self.partial = RunOutput()
+        self.earlier: dict[RowId, list[Inspection]] = {}  # the corpus's finished rows, until used
 
-    def begin(self, rows: Sequence[Row | BadRow], *settings: object) -> None:
-        """Takes up the partial run that these rows and settings left, if there is one."""
-        if not (self.save or self.csv):
+    def take_up(self, rows: Sequence[Row | BadRow], *settings: object) -> None:
+        """Start from the rows that the same command left in a partial run, if it left any."""
+        if all(map(is_stream, self.output.paths)):
             return
         self.job = hashlib.sha256(repr((rows, settings)).encode()).hexdigest()[:16]
-        left = self.save and _partial(self.save)
-        found = run_in(left) if left and left.is_file() else None
-        if found and found.partial == self.job:
-            self.resumed, self.earlier = True, deque(found.rows)
-            warn(f"Continuing the partial run in {left}.")
-        else:
-            for path in filter(None, (self.save, self.csv)):
-                self._claim(_partial(path))
+        if found := self._find_partial():
+            warn(f"Continuing the partial run in {self.partial.save}.")
+            self.run.rows += found.rows
+            self.earlier = {row.id: [] for row in rows}
+            for row in found.counted:
+                self.earlier.get(row.id, []).append(row)
 
     def finished(self, row: Row) -> Inspection | None:
-        """The row as the partial run has it. Ask for the rows in their order."""
-        first = self.earlier[0] if self.earlier else None
-        if first and first.id == row.id and first.trace and _same(first.trace.text, row.text):
-            return self.earlier.popleft()
+        """The row as the partial run has it."""
+        for index, each in enumerate(self.earlier.get(row.id, ())):
+            if each.trace and _same(each.trace.text, row.text):
+                return self.earlier[row.id].pop(index)
         return None
 
+    def add(self, row: Inspection) -> Inspection:
+        """Put a new row in the run, and on the disk."""
+        try:
+            if self.job and not self.run.rows:
+                self._find_partial()  # another command may have taken the name by now
+            path = self.partial.save
+            if path and not (path.exists() and append_row(path, row.model_dump_json())):
+                left = read_run(path) if path.exists() else self.run
+                given = {"rows": [*left.rows, row], "problems": left.problems, "partial": self.job}
+                RunOutput(path).write(Run.model_validate({"name": left.name, **given}))
+        except InputError as error:
+            raise OSError(str(error)) from None  # it ends the command, and is no fault of the row
+        self.run.rows.append(row)
+        return row
+
     @contextmanager
-    def writing(self, run: Run) -> Iterator[None]:
-        """Writes the run when the block ends; under other names, if it is cut short."""
+    def writing(self) -> Iterator[None]:
+        """Writes the files when the block has run to its end."""
         before = signal.signal(signal.SIGTERM, signal.default_int_handler)
         try:
             yield
-        except typer.Exit:  # it came to its end, with bad rows
-            self._write_complete(run)
-            raise
-        except BaseException:
-            self._write_partial(run)
+        except BaseException as stop:
+            # `Exit` is an end with bad rows. A lone article or a saved run has no rest to wait for.
+            if isinstance(stop, typer.Exit) or not self.job:
+                self._finish()
+            elif self.run.rows:
+                with suppress(InputError):  # the partial run has all that its table would
+                    RunOutput(csv=self.partial.csv).write(self.run)
             raise
         else:
-            self._write_complete(run)
+            self._finish()
         finally:
             signal.signal(signal.SIGTERM, before)
+            if self.partial.save and self.partial.save.exists():
+                kept = " and ".join(map(str, filter(Path.exists, self.partial.paths)))
+                warn(f"The run is partial. Its rows are in {kept}. The same command continues it.")
 
-    def _write_complete(self, run: Run) -> None:
-        if run.rows:
-            _write(run, self.save, self.csv)
-        if self.resumed:
-            for path in filter(None, (self.save, self.csv)):
-                _partial(path).unlink(missing_ok=True)
+    def _finish(self) -> None:
+        # Two of the same command, run at once, append each row twice.
+        twice = {id(r) for rows in self.earlier.values() for r in rows if not (r.note or r.tags)}
+        appended = self.run.model_copy()
+        self.run.rows = [row for row in self.run.rows if id(row) not in twice]
+        if self.run.rows:
+            self.output.write(self.run)
+            for path in filter(Path.exists, self.partial.paths):
+                if not self.partial.loss(appended, path):  # it may have gained notes meanwhile
+                    path.unlink()
 
-    def _write_partial(self, run: Run) -> None:
-        rows = [*run.rows, *self.earlier]
-        names = [path and _partial(path) for path in (self.save, self.csv)]
-        if rows and not self.job:  # a lone article or a saved run has no rest to wait for
-            _write(run, self.save, self.csv)
-        elif rows:
-            _write(run.model_copy(update={"rows": rows, "partial": self.job}), *names)
-            kept = " and ".join(str(name) for name in names if name)
-            again = " The same command continues it." if self.save else ""
-            warn(f"The run is partial. Its finished rows ({len(rows):,}) are in {kept}.{again}")
-
-    def _claim(self, path: Path) -> None:
-        if path.resolve() in self.taken:
-            raise InputError(f"Won't write over {path}: this command uses it already.")
-        self.taken.add(path.resolve())
-        spare_notes(path)
+    def _find_partial(self) -> Run | None:
+        """Name the partial files, leaving those of other settings alone. Gives this job's run."""
+        first = next(path for path in self.output.paths if not is_stream(path))
+        table = self.output.csv if self.output.csv and not is_stream(self.output.csv) else None
+        names = [
+            RunOutput(_named(first, f"{mark}.json"), table and _named(table, f"{mark}.csv"))
+            for mark in (".partial", f".partial-{self.job[:8]}")
+        ]
+        for each in names:
+            with suppress(InputError):
+                if (found := read_run(each.paths[0])).partial == self.job:
+                    self.partial = each
+                    return found
+        if not (free := [each for each in names if not each.paths[0].exists()]):
+            raise InputError(f"{names[-1].save} is not this command's partial run. Move it.")
+        self.partial = free[0]
+        return None
 
 
 def _same(traced: str, given: str) -> bool:
@@ -104,11 +124,6 @@ def _same(traced: str, given: str) -> bool:
     return [*filter(str.isalnum, traced)] in letters
 
 
-def _partial(path: Path) -> Path:
-    """run.json.gz gives run.partial.json.gz."""
-    return path.with_name(_ENDING.sub(r".partial\g<0>", path.name, count=1))
-
-
-def _write(run: Run, save: Path | None, csv: Path | None) -> None:
-    files = {save: run_bytes(run, save)} if save else {}
-    write_whole(files | ({csv: csv_bytes(run)} if csv else {}))
+def _named(path: Path, ending: str) -> Path:
+    """The path with another ending in place of one such as `.csv` or `.json.gz`."""
+    return path.with_name(_ENDING.sub(ending, path.name, count=1))

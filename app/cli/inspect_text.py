@@ -79,6 +79,7 @@ def show_totals(rows: Sequence[Inspection]) -> None:
     say()
     for title, group in groups.items():
         values = {n: [v for scores in group if (v := scores.get(n)) is not None] for n in METRICS}
-        if means := {name: fmean(found) for name, found in values.items() if found}:
-            say(f"{title}: {score_line(means)}")
+        means = [f"{LABELS[k]} {fmean(v):.1f} (n = {len(v):,})" for k, v in values.items() if v]
+        if means:
+            say(f"{title}: {', '.join(means)}")
     say("Flags are heuristics: read the summary before you trust one.")

@@ -33,6 +33,9 @@ Model = Annotated[
 ]
 Words = Annotated[int | None, typer.Option(metavar="N", help="The length to aim at, in words.")]
 Check = Annotated[bool, typer.Option(help="Refuse or finish an article model's faulty drafts.")]
+Force = Annotated[
+    bool, typer.Option("--force", help="Replace whatever is there, even notes or another model.")
+]
 
 
 def _choose_device(name: str | None) -> None:

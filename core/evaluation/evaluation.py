@@ -13,7 +13,7 @@ from core.evaluation.figures import overlap, summary_figures
 from core.evaluation.probes import probe
 from core.evaluation.systems import EXTRACT, FIRST_WORDS, KEYWORDS, System, is_loadable
 from core.io.rows import Row
-from core.metrics.scorer import scorer_for
+from core.metrics.scorer import counted_scores, scorer_for
 from core.metrics.settings import DEFAULTS
 from core.model.base import Source
 from core.summarizers import catalogue
@@ -71,9 +71,8 @@ class Evaluation:
             else:
                 trace = Trace(model=system.model, text=row.text, summary=_given(system.model, row))
             scored = scorer.score(trace.summary, row.references, self.metrics)
-            # Writing nothing must not raise a mean by dropping out of it.
-            scores = {} if scored.words else dict.fromkeys(self.metrics, 0.0)
-            scores |= {name: value for name, value in scored.scores.items() if value is not None}
+            counted = counted_scores(scored.scores, scored.words)
+            scores = {name: value for name, value in counted.items() if value is not None}
             for metric, parts in scored.details.items():
                 scores |= {f"{metric}_{part}": parts[part] for part in ("precision", "recall")}
             found.append(scores | summary_figures(trace) | probed | shared)

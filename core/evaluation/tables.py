@@ -7,7 +7,8 @@ from typing import Any
 from core.evaluation.bootstrap import Estimate, estimate
 from core.io.cells import Columns
 from core.io.rows import RowId
-from core.metrics.settings import LABELS, REFERENCE_FREE
+from core.metrics.scorer import counted_scores
+from core.metrics.settings import LABELS, REFERENCE_FREE, WITH_REFERENCE
 
 UNDEFINED = ": undefined, because "  # in a note, after the names of the metrics
 
@@ -104,11 +105,11 @@ class Tally:
 
 def figures(record: Mapping[str, Any]) -> dict[str, float]:
     """A scored summary's length, its defined scores, and their precision, recall and F."""
-    values = {"words": record["words"]}
-    values |= {name: value for name, value in record["scores"].items() if value is not None}
-    for metric, parts in record["details"].items():
-        values |= {f"{metric}_{part}": value for part, value in parts.items()}
-    return values
+    scores = dict(record["scores"])
+    for metric in scores.keys() & WITH_REFERENCE:
+        scores |= {f"{metric}_{p}": record["details"].get(metric, {}).get(p) for p in _PARTS}
+    counted = counted_scores(scores, record["words"]) | {"words": record["words"]}
+    return {name: value for name, value in counted.items() if value is not None}
 
 
 def summaries_by(models: list[str]) -> str:

@@ -2,9 +2,9 @@
 
 import hashlib
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from core.editing.trace import Trace, TraceToken
 from core.errors import InputError
@@ -15,7 +15,13 @@ from core.io.cells import Columns
 from core.io.rows import Row, RowId
 from core.metrics.faithfulness import Claim
 from core.metrics.rouge import rouge
-from core.metrics.scorer import check_references, check_summary, reference_list, scorer_for
+from core.metrics.scorer import (
+    check_references,
+    check_summary,
+    counted_scores,
+    reference_list,
+    scorer_for,
+)
 from core.summarizers import catalogue
 from core.summarizers.base import Settings, Summarizer, check_text
 from core.text.article import read_article
@@ -60,6 +66,14 @@ class Inspection(BaseModel):
     what_if: bool = Field(default_factory=lambda row: WHAT_IF_TAG in row.get("tags", ()))
     step_scores: list[Scores] = []
     trace: Trace | None = None
+
+    @model_validator(mode="after")
+    def _count_empty_summaries(self) -> Self:
+        """Here, so that it holds for a run that was saved with their scores undefined."""
+        self.scores = counted_scores(self.scores, self.words)
+        if oracle := self.blame and self.blame.oracle:
+            oracle.scores = counted_scores(oracle.scores, count_words(oracle.summary))
+        return self
 
     @property
     def all_references(self) -> list[str]:

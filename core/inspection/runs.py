@@ -1,21 +1,27 @@
 """A run: a corpus's inspections with their notes, as one versioned file and as CSV."""
 
+import csv
 import gzip
+import io
 from collections import Counter
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
 from os import PathLike
 from pathlib import Path
 from typing import Any, Final, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, PrivateAttr, ValidationError
 
-from core.errors import InputError
+from core.errors import InputError, first_problem
 from core.inspection.blame import STAGES
 from core.inspection.flags.kinds import MEANINGS
 from core.inspection.inspection import METRICS, Inspection
-from core.io.files import MEGABYTE, read_text
-from core.io.json_text import parse_json
+from core.inspection.remarks import Known, remark_cells, remarks_in
+from core.io.files import read_text, suffix
 from core.io.rows import BadRow, Row
+from core.io.run_file import MAX_RUN_BYTES, read_record, run_lines
 from core.io.saved import RUN_KIND, check_numbers, is_run, load_saved
 from core.io.spreadsheet import Sheet
 from core.io.trace_file import check_trace
@@ -23,7 +29,8 @@ from core.io.whole import check_writable, write_whole
 
 KIND: Final = RUN_KIND
 FORMAT: Final = 1
-MAX_RUN_BYTES = 200 * MEGABYTE
+NOT_RUN = "Not run yet."
+PARTIAL = "This run is partial: it was stopped before the end of its corpus."
 
 _FIGURES = [
     *("words", "rounds", *METRICS),
@@ -46,6 +53,7 @@ class Run(BaseModel):
     problems: list[BadRow] = Field(default=[], fail_fast=True)
     waiting: list[Row] = Field(default=[], fail_fast=True)  # those that the tab has yet to run
     partial: str | None = None  # if it was cut short, a digest of its corpus and settings
+    _known: Known = PrivateAttr(default_factory=Known)
 
     @property
     def counted(self) -> list[Inspection]:
@@ -63,16 +71,19 @@ class Run(BaseModel):
         """A DataFrame with a line for each row of the corpus, in its order, bad rows too."""
         return _sheet(self, [*_TEXTS, "text"]).to_pandas(_FIGURES)
 
-    def to_csv(self, path: str | PathLike[str]) -> None:
+    def to_csv(self, path: str | PathLike[str], *, force: bool = False) -> None:
         """The same without the articles, as a file that a spreadsheet can open safely."""
-        write_whole({Path(path): csv_bytes(self)})
+        RunOutput(csv=Path(path), force=force).write(self)
 
-    def save(self, path: str | PathLike[str]) -> None:
-        """As .json or .json.gz. A run without notes or tags never replaces one that has them."""
-        check_run_path(Path(path))
-        if not has_notes(self):
-            spare_notes(Path(path))
-        write_run(self, Path(path))
+    def save(self, path: str | PathLike[str], *, force: bool = False) -> None:
+        """As .json or .json.gz. Only `force` replaces another kind of file, or loses its notes."""
+        for row in self.rows:  # the caller may have set a field to what can't be read back
+            try:
+                _check_row(Inspection.model_validate_json(row.model_dump_json(warnings=False)))
+            except ValueError as error:
+                problem = first_problem(error) if isinstance(error, ValidationError) else error
+                raise InputError(f"Row {row.id} can't be saved: {problem}.") from None
+        RunOutput(Path(path), force=force).write(self)
 
     def __repr__(self) -> str:
         return f"<Run {self.name!r}: {len(self.rows):,} rows, {len(self.problems):,} problems>"
@@ -80,35 +91,68 @@ class Run(BaseModel):
     __str__ = __repr__
 
 
-def has_notes(run: Run) -> bool:
-    return any(row.note or row.tags for row in run.rows)
+@dataclass
+class RunOutput:
+    """Where a run is saved, and where its table goes."""
 
+    save: Path | None = None
+    csv: Path | None = None
+    force: bool = False
 
-def check_run_path(path: Path) -> None:
-    if not path.name.lower().endswith((".json", ".json.gz")):
-        raise InputError(f"Name the saved run .json or .json.gz, not {path.name}.")
-    check_writable(path)
+    def __post_init__(self) -> None:
+        if self.save and suffix(self.save) != ".json":
+            raise InputError(f"Name the saved run .json or .json.gz, not {self.save.name}.")
+        self.paths = [path for path in (self.save, self.csv) if path]
+        for path in self.paths:
+            check_writable(path)
 
+    def check(self, run: Run) -> None:
+        """Refuse now what `write` would refuse."""
+        for path in self.paths:
+            check_writable(path, partial(self.loss, run))
 
-def spare_notes(path: Path) -> None:
-    if path.is_file() and (old := run_in(path)) and has_notes(old):
-        raise InputError(f"Won't write over {path}: it is a run with notes or tags.")
+    def write(self, run: Run) -> None:
+        write_whole(
+            {path: self._content(run, path) for path in self.paths}, partial(self.loss, run)
+        )
+        run._known.add(run.rows)
+
+    def loss(self, run: Run, path: Path) -> str | None:
+        """Why the run must not replace what is at one of the two paths."""
+        if self.force:
+            return None
+        with suppress(InputError, csv.Error):
+            if path == self.save:
+                old = _loaded(read_record(path), path.name, trace=None, step_scores=[])
+                if old.partial and len(old.rows) > len(run.rows):
+                    return "it is a partial run, whose finished rows would be lost"
+                return run._known.loss(old._known.remarks, run.rows)
+            text = read_text(path, MAX_RUN_BYTES + path.stat().st_size)
+            table = csv.DictReader(io.StringIO(text), restval="")
+            if {"id", "model", "rounds", "summary", "tags", "note"} <= {*(table.fieldnames or ())}:
+                return run._known.loss(remarks_in(table), run.rows)
+        return "it is not a readable run" if path == self.save else "it is not the table of a run"
+
+    def _content(self, run: Run, path: Path) -> bytes:
+        if path == self.save:
+            rows = (row.model_dump_json() for row in run.rows)
+            data = run_lines(run.model_dump_json(exclude={"rows"}), rows)
+        else:
+            data = run_csv(run).encode("utf-8-sig")  # the mark tells Excel that it is UTF-8
+        return gzip.compress(data, 6) if path.suffix.lower() == ".gz" else data
 
 
 def read_run(path: Path) -> Run:
-    return checked_run(parse_json(read_text(path, MAX_RUN_BYTES), path.name), path.name)
+    return _loaded(read_record(path), path.name)
 
 
 def run_in(path: Path) -> Run | None:
     """The saved run in a file, or None if the file is something else."""
-    if not path.name.lower().removesuffix(".gz").endswith(".json"):
-        return None
-    text = read_text(path, MAX_RUN_BYTES)
     try:
-        record = parse_json(text, path.name)
+        record = read_record(path) if suffix(path) == ".json" else None
     except InputError:  # it may be a corpus of JSON Lines
         return None
-    return checked_run(record, path.name) if is_run(record) else None
+    return _loaded(record, path.name) if is_run(record) else None
 
 
 def checked_run(record: Any, name: str) -> Run:
@@ -117,14 +161,15 @@ def checked_run(record: Any, name: str) -> Run:
     return load_saved(record, name, Run, _check_rows)
 
 
-def write_run(run: Run, path: Path) -> None:
-    write_whole({path: run_bytes(run, path)})
-
-
-def run_bytes(run: Run, path: Path) -> bytes:
-    """What the file holds: it is packed if its name ends in .gz."""
-    data = (run.model_dump_json() + "\n").encode()
-    return gzip.compress(data, 6) if path.suffix.lower() == ".gz" else data
+def _loaded(record: Any, name: str, **unread: object) -> Run:
+    """`unread` stands in for fields of each row that the caller has no use for."""
+    if is_run(record) and isinstance(rows := record.get("rows"), list):
+        rows.reverse()  # each is let go once it is checked, so a large run isn't held twice
+        taken = (rows.pop() for _ in range(len(rows)))
+        record["rows"] = (row | unread if isinstance(row, dict) else row for row in taken)
+    run = checked_run(record, name)
+    run._known.add(run.rows)
+    return run
 
 
 def run_csv(run: Run) -> str:
@@ -132,25 +177,20 @@ def run_csv(run: Run) -> str:
     return _sheet(run, _TEXTS).csv()
 
 
-def csv_bytes(run: Run) -> bytes:
-    """The byte order mark tells Excel that the Korean is UTF-8."""
-    return run_csv(run).encode("utf-8-sig")
-
-
 def _sheet(run: Run, texts: list[str]) -> Sheet:
     lines = [(_cells(row), row.columns) for row in run.rows]
     for bad in sorted(run.problems, key=lambda bad: (bad.place is None, bad.place)):
         cells = {"id": bad.id, "error": bad.error, "text": bad.row and bad.row.text}
         lines.insert(len(lines) if bad.place is None else bad.place - 1, (cells, bad.columns))
-    lines += [({"id": row.id, "error": "Not run yet."}, row.columns) for row in run.waiting]
+    lines += [({"id": row.id, "error": NOT_RUN}, row.columns) for row in run.waiting]
+    if run.partial:
+        lines.append(({"id": "", "error": PARTIAL}, {}))
     return Sheet(["id", "model", *_FIGURES, *texts], lines)
 
 
 def _cells(row: Inspection) -> dict[str, Any]:
-    cells = dict(row)
-    cells["model"] = row.model + " (what if)" * row.what_if  # so that no mean by model takes it
+    cells = dict(row) | remark_cells(row)
     cells["flags"] = " ".join(flag.message for flag in row.flags)
-    cells["tags"] = ", ".join(row.tags)
     cells["notes"] = " ".join(row.all_notes)
     cells["text"] = row.trace and row.trace.text
     cells |= {name: row.scores.get(name) for name in METRICS}

@@ -13,6 +13,7 @@ OWN = "own_"  # before the name of a user's column that one of ours has too
 
 # Korean and Japanese spreadsheets take the full-width signs too.
 _FORMULA = re.compile(r"[\s\x00-\x1f\ufeff]*[-=+@－＝＋＠]")
+_NUMBER = re.compile(r" *[-+]\.?[0-9][0-9.,]*([eE][-+]?[0-9]+)?%? *")
 
 
 class Sheet:
@@ -44,7 +45,9 @@ class Sheet:
 
 
 def _inert(cell: object) -> object:
-    """A spreadsheet would run a text that starts like a formula."""
+    """A spreadsheet would run a text that starts like a formula, unless it is only a number."""
     if isinstance(cell, list | dict):
         return json.dumps(cell, ensure_ascii=False)
-    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
+    if isinstance(cell, str) and _FORMULA.match(cell) and not _NUMBER.fullmatch(cell):
+        return f"'{cell}"
+    return cell

@@ -1,20 +1,29 @@
-"""Writing files whole or not at all: a kill or a full disk leaves the old ones as they were."""
+"""Writing files whole or not at all, and never over someone's work.
+
+A writer may replace a file of the kind that it writes, unless that loses what a person added or
+another recipe trained. It says so by a `Loss`, which `--force` leaves out.
+"""
 
 import os
 import shutil
 import uuid
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from core.errors import InputError
 
+Loss = Callable[[Path], str | None]  # why this existing file must stay, or None if it may go
 
-def write_whole(files: Mapping[Path, bytes]) -> None:
-    """None takes its name until all are on the disk. A failure raises `InputError`."""
+
+def write_whole(files: Mapping[Path, bytes], loss: Loss | None = None) -> None:
+    """Write each file under a temporary name, check for `loss` once more, then rename them all.
+
+    A kill or a full disk leaves the old files whole. A failure raises `InputError`.
+    """
     staged: dict[Path, Path] = {}
     try:
         for path, data in files.items():
-            if _is_stream(path):
+            if is_stream(path):
                 path.write_bytes(data)
                 continue
             staged[path] = path.resolve().with_name(f".{uuid.uuid4().hex}.partial")
@@ -24,6 +33,8 @@ def write_whole(files: Mapping[Path, bytes]) -> None:
                 os.fsync(file.fileno())
             if path.exists():
                 shutil.copymode(path, staged[path])
+        for path in staged:
+            _spare(path, loss)
         for path, partial in staged.items():
             partial.replace(path.resolve())
     except OSError as error:
@@ -33,16 +44,17 @@ def write_whole(files: Mapping[Path, bytes]) -> None:
             partial.unlink()
 
 
-def check_writable(path: Path) -> None:
+def check_writable(path: Path, loss: Loss | None = None) -> None:
     """Refuses, before any work, a file that `write_whole` could not or should not replace."""
     folder = path.resolve().parent
     if path.is_dir():
         raise InputError(f"Can't write {path}: it is a folder.")
-    if not _is_stream(path) and not folder.is_dir():
+    if not is_stream(path) and not folder.is_dir():
         raise InputError(f"Can't write {path}: its folder does not exist.")
-    needed = [path] * path.exists() + [folder] * (not _is_stream(path))
+    needed = [path] * path.exists() + [folder] * (not is_stream(path))
     if not all(os.access(each, os.W_OK) for each in needed):
         raise InputError(f"Can't write {path}: permission denied.")
+    _spare(path, loss)
 
 
 def make_folder(folder: Path) -> Path:
@@ -56,9 +68,16 @@ def make_folder(folder: Path) -> Path:
     return folder
 
 
-def _is_stream(path: Path) -> bool:
+def is_stream(path: Path) -> bool:
     """A pipe or a device, such as /dev/stdout, which a rename would destroy."""
     return path.exists() and not path.is_file()
+
+
+def _spare(path: Path, loss: Loss | None) -> None:
+    if loss and path.is_file() and path.stat().st_size and (reason := loss(path)):
+        raise InputError(
+            f"Won't write over {path}: {reason}. Write elsewhere, or give --force (force=True)."
+        )
 
 
 def _refusal(path: Path, error: OSError) -> InputError:

@@ -2,7 +2,7 @@
 
 import threading
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 from pydantic import BaseModel
@@ -109,7 +109,7 @@ class Scorer:
         signature = self.settings.signature(self.language)
         result = Scored(words=count_words(candidate), signature=signature)
         if not result.words:
-            result.leave_undefined(metrics, "the summary has no words")
+            result.leave_undefined(metrics, "the summary has no words. A mean counts it as 0")
             return result
         if detect_language(candidate) != self.language:
             result.notes.append("The summary and the article seem to be in different languages.")
@@ -183,6 +183,11 @@ class Scorer:
             embedder = load_embedder(self._embedder)
             matches = (bertscore(candidate, each, embedder) for each in references)
             result.put("bertscore", max(matches, key=lambda match: match.f))
+
+
+def counted_scores(scores: Mapping[str, float | None], words: int) -> dict[str, float | None]:
+    """The scores as a mean counts them: writing nothing must not raise it by dropping out."""
+    return dict(scores) if words else dict.fromkeys(scores, 0.0)
 
 
 def scorer_for(article: str, settings: MetricSettings = DEFAULTS) -> Scorer:

@@ -12,7 +12,7 @@ from accelerate import Accelerator, DistributedDataParallelKwargs
 
 from core.device import has_bf16, training_device
 from core.errors import InputError
-from core.io.whole import make_folder, write_whole
+from core.io.checkpoint_folder import CheckpointFolder
 from core.model.base import EditKSum
 from core.model.checkpoint import build_model, checkpoint_files, load_checkpoint
 from core.model.config import ModelConfig, find_checkpoint, read_config
@@ -39,11 +39,12 @@ LORA = re.compile(r"(?<=^rewriter\.body\.lora\.)\d+")  # its number, above the p
 HELD_OUT = 400  # the most articles of one corpus
 
 
-def train(recipe_file: Path, out: Path | None = None) -> Path:
+def train(recipe_file: Path, out: Path | None = None, force: bool = False) -> Path:
     """Write a checkpoint to `out`, by default the recipe's folder. Run it again to resume."""
-    recipe, recipe_text = read_recipe(recipe_file), recipe_file.read_bytes()
+    recipe = read_recipe(recipe_file)
     design, start = DESIGNS[recipe.model.design], _starting_checkpoint(recipe)
-    out = make_folder(out or recipe_file.parent)
+    folder = CheckpointFolder(recipe_file, out, force)
+    out = folder.path
     device = training_device()
     accelerator = Accelerator(
         cpu=device.type == "cpu",
@@ -61,8 +62,7 @@ def train(recipe_file: Path, out: Path | None = None) -> Path:
 
     def save() -> None:
         if accelerator.is_main_process:
-            files = checkpoint_files(model) | {"recipe.toml": recipe_text}
-            write_whole({out / name: data for name, data in files.items()})
+            folder.write(checkpoint_files(model))
 
     def run(objective: Objective, checked: Sequence[Referenced], last: bool) -> None:
         # The state's name is a hash of all that the stage depends on, so a change starts afresh.

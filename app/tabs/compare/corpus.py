@@ -6,7 +6,7 @@ It is assets/compare/corpus.js, which holds the results in the browser, and thes
 import json
 
 import htpy as h
-from pydantic import TypeAdapter
+from pydantic import Field, TypeAdapter
 
 from app.server import lanes
 from app.tabs.compare.cards import with_code
@@ -28,6 +28,7 @@ from core.errors import InputError
 from core.evaluation.compared import Compared, Line
 from core.evaluation.comparison import Entry
 from core.evaluation.tables import Tally
+from core.io.rows import Row
 from core.metrics.settings import LABELS, REFERENCE_FREE
 
 MAX_ARTICLES = 1000  # as many as the paper scored
@@ -45,6 +46,13 @@ _TELL_CHOICES = """(...values) => {
   document.dispatchEvent(new CustomEvent("compare-choices", { detail }));
 }"""
 _GROUNDS = {"scored": {"keyphrases", "coverage", "claims"}}  # which no table shows
+
+
+class SentRun(Compared):
+    """The results so far, with their file's name and the rows that are yet to run."""
+
+    name: str = "Your corpus"
+    waiting: list[Row] = Field(default=[], fail_fast=True, max_length=MAX_ARTICLES)
 
 
 def corpus_panel(controls: Controls) -> None:
@@ -95,16 +103,19 @@ def corpus_report(asked: Asked) -> Asked:
     compared = _compared(asked)
     tally = compared.tally()
     graphs = {m: article_graph(tally, m).to_dict() for m in REFERENCE_FREE if tally.results}
-    return {"tables": lanes.SCORES.run(report_html, tally, compared.problems), "graphs": graphs}
+    left = len(compared.waiting)
+    source = f"{compared.name}, with {left:,} not run yet" if left else compared.name
+    tables = lanes.SCORES.run(report_html, tally, compared.problems, source)
+    return {"tables": tables, "graphs": graphs}
 
 
 def export_csv(asked: Asked) -> str:
     compared = _compared(asked)
-    return report_csv(compared.tally(), compared.problems)
+    return report_csv(compared.tally(), compared.problems, compared.waiting)
 
 
-def _compared(asked: Asked) -> Compared:
-    compared = Compared.model_validate(asked)
+def _compared(asked: Asked) -> SentRun:
+    compared = SentRun.model_validate(asked)
     models = {line.model for line in compared.rows}
     if len(models) > MAX_MODELS or len(compared.rows) > MAX_ARTICLES * len(models):
         raise InputError(f"The limit is {MAX_ARTICLES:,} articles, by {MAX_MODELS} models.")

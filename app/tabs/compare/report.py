@@ -10,15 +10,16 @@ from app.tabs.published import PUBLISHED
 from app.tabs.widgets import note, scroller, table
 from core.evaluation.bootstrap import Estimate
 from core.evaluation.tables import TABLES, Table, Tally, summaries_by
-from core.io.rows import BadRow
+from core.inspection.runs import NOT_RUN
+from core.io.rows import BadRow, Row
 from core.io.spreadsheet import Sheet
 
 _SHOWN_PROBLEMS = _SHOWN_NOTES = 5
 
 
-def report_html(tally: Tally, problems: Sequence[BadRow]) -> str:
+def report_html(tally: Tally, problems: Sequence[BadRow], source: str = "") -> str:
     """Table III comes first, beside the published one. An empty tally leaves only that."""
-    tables = [_table(each) for each in tally.tables()]
+    tables = [_table(each, source) for each in tally.tables()]
     notes = [f"{model}: {reason}" for model, reason in tally.unavailable.items()]
     for told, models in tally.notes()[:_SHOWN_NOTES]:
         notes.append(f"{summaries_by([*map(label, models)])}: {labelled(told)}")
@@ -36,20 +37,21 @@ def report_html(tally: Tally, problems: Sequence[BadRow]) -> str:
     return str(h.div(".cmp.cmp-report")[listed, pair, tables[:-1], tables and method])
 
 
-def report_csv(tally: Tally, problems: Sequence[BadRow]) -> str:
-    """A line for each summary and each problem. An undefined score is an empty cell."""
+def report_csv(tally: Tally, problems: Sequence[BadRow], waiting: Sequence[Row] = ()) -> str:
+    """A line for each summary, problem and row not yet run. An undefined score is empty."""
     figures = [key for columns in reversed(TABLES.values()) for key in columns]
     lines = [(vars(r) | r.values | {"notes": " ".join(r.notes)}, r.columns) for r in tally.results]
     lines += [({"id": problem.id, "notes": problem.error}, problem.columns) for problem in problems]
+    lines += [({"id": row.id, "notes": NOT_RUN}, row.columns) for row in waiting]
     return Sheet(["id", "model", "summary", *figures, "notes", "signature"], lines).csv()
 
 
-def _table(means: Table) -> h.Element:
+def _table(means: Table, source: str) -> h.Element:
     rows: list[list[h.Node]] = [
         [label(model), means.sizes[model], *(_cell(cell, means.sizes[model]) for cell in cells)]
         for model, cells in means.rows.items()
     ]
-    return _frame(means.title, "Your corpus", table(["Model", "Articles", *means.columns], rows))
+    return _frame(means.title, source, table(["Model", "Articles", *means.columns], rows))
 
 
 def _cell(cell: Estimate | None, size: int) -> h.Node:

@@ -24,7 +24,8 @@ from core.inspection.inspection import (
     resume,
 )
 from core.inspection.intervention import changed_draft
-from core.inspection.runs import FORMAT, KIND, MAX_RUN_BYTES, checked_run, run_csv
+from core.inspection.runs import FORMAT, KIND, checked_run, run_csv
+from core.io.run_file import MAX_RUN_BYTES
 from core.metrics.settings import LABELS
 from core.summarizers.base import MAX_SUMMARY_WORDS, Settings, check_text
 from core.summarizers.lead import Lead

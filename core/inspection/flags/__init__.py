@@ -10,7 +10,7 @@ from core.inspection.flags.fragments import fragments
 from core.inspection.flags.furniture import furniture
 from core.inspection.flags.grammar import broken_clauses, lost_subjects
 from core.inspection.flags.introductions import missing_introductions
-from core.inspection.flags.kinds import Flag
+from core.inspection.flags.kinds import MEANINGS, Flag
 from core.inspection.flags.korean import korean_cuts
 from core.inspection.flags.names import unsupported_names
 from core.inspection.flags.negation import negations
@@ -19,6 +19,7 @@ from core.inspection.flags.qualifiers import lost_qualifications
 from core.inspection.flags.repetition import repetitions
 from core.metrics.faithfulness import Claim
 from core.text.alignment import Alignment, align
+from core.text.words import count_words
 
 _CHECKS = (
     repetitions,
@@ -42,6 +43,8 @@ def find_flags(
     found = align(text, summary)
     flags = [flag for check in _CHECKS for flag in check(found)]
     flags += [*_cuts(found), *unsupported_claims(found, claims)]
+    if not count_words(summary):
+        flags.append(Flag(kind="empty", start=0, end=len(summary), message=MEANINGS["empty"]))
     if trace is not None:
         flags += [*lost_keywords(trace, found.article, found.summary), *not_converged(trace)]
     distinct = {(flag.start, flag.end, flag.kind): flag for flag in flags}

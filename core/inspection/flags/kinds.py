@@ -20,6 +20,7 @@ Kind = Literal[
     "lost_subject",
     "missing_introduction",
     "furniture",
+    "empty",
 ]
 
 MEANINGS: dict[Kind, str] = {
@@ -36,6 +37,7 @@ MEANINGS: dict[Kind, str] = {
     "lost_subject": "A sentence has lost its subject.",
     "missing_introduction": "A name, a pronoun or a “the …” was never introduced.",
     "furniture": "A dateline, byline, caption or notice was taken for prose.",
+    "empty": "The summary has no words, and scores 0.",
 }
 # Those that say that a summary may be false, and not that it reads badly.
 ABOUT_TRUTH: tuple[Kind, ...] = (

@@ -41,6 +41,7 @@ class Plan:
     max_steps: int | None = None
     seed: int = 0
     all_weights: bool = False
+    force: bool = False  # whether to write over whatever the folder holds
 
 
 class Trained(NamedTuple):
@@ -58,7 +59,8 @@ def finetune(
         raise InputError(f"{base} is an adapter itself. Give its base model as --base.")
     source = str(files.base) if Path(source_of(base)).is_dir() else source_of(base)
     folder = out / STATE / _fingerprint(source, rows, held, plan)
-    checkpoint = _last_checkpoint(folder, out)
+    checkpoint = _last_checkpoint(folder, out, plan.force)
+    found = set(out.iterdir())
     arguments = _arguments(folder, len(rows), plan)
     say = report if arguments.should_save else lambda _: None
 
@@ -87,11 +89,14 @@ def finetune(
         validation.restore_best()
     trained = Trained(steps, device, validation.best if validation else None)
 
+    def loss(path: Path) -> str | None:
+        return None if plan.force or path in found else "it appeared during the training"
+
     # Only now does the folder become a model: a half-trained one never shows under its name.
     if arguments.should_save:
         saved = _whole(network, files.base) if plan.all_weights else _adapter(network, source)
         saved["README.md"] = _card(source, len(rows), len(held), plan, trained).encode()
-        write_whole({out / name: data for name, data in saved.items()})
+        write_whole({out / name: data for name, data in saved.items()}, loss)
     return trained
 
 
@@ -164,21 +169,19 @@ def _fingerprint(source: str, rows: Sequence[Row], held: Sequence[Row], plan: Pl
     return digest.hexdigest()[:16]
 
 
-def _last_checkpoint(folder: Path, out: Path) -> str | None:
+def _last_checkpoint(folder: Path, out: Path, force: bool) -> str | None:
     """Makes the run's `folder` in `out`, unless `out` holds anything else."""
-    if not folder.is_dir():
-        if any(folder.parent.glob("*/checkpoint-*")):
-            raise InputError(
-                f"{out} holds a run with another base, data or settings. Choose another --out."
-            )
-        if any(file.name != STATE for file in out.glob("*")):
-            raise InputError(
-                f"{out} is not empty, and holds no run to resume. Choose another --out."
-            )
+    runs = {checkpoint.parent for checkpoint in folder.parent.glob("*/checkpoint-*")}
+    remedy = "Choose another --out, or give --force."
+    if not force and runs - {folder}:
+        raise InputError(f"{out} holds a run with another base, data or settings. {remedy}")
+    if not force and not runs and any(file.name != STATE for file in out.glob("*")):
+        raise InputError(f"{out} is not empty, and holds no run to resume. {remedy}")
     make_folder(out)
     make_folder(folder)
-    # This file is written last, so a checkpoint that a kill cut short lacks it.
-    whole = (str(file.parent) for file in folder.glob("checkpoint-*/trainer_state.json"))
+    # This file is written last, so a checkpoint that a kill cut short lacks it, or its end.
+    states = folder.glob("checkpoint-*/trainer_state.json")
+    whole = (str(file.parent) for file in states if file.read_text().endswith("\n}\n"))
     return max(whole, key=lambda name: int(name.rpartition("-")[2]), default=None)
 
 

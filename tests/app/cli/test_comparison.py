@@ -8,12 +8,14 @@ import numpy as np
 import pytest
 
 from app.cli import main
+from app.tabs.compare.corpus import corpus_report, export_csv
 from app.tabs.compare.report import report_csv
 from core.evaluation import agreement
 from core.evaluation.bootstrap import estimate
+from core.evaluation.compared import Line
 from core.evaluation.comparison import Comparison
 from core.evaluation.tables import Tally
-from core.io.rows import BadRow
+from core.io.rows import BadRow, Row
 from core.metrics.settings import METRICS, REFERENCE_FREE
 from core.paths import ASSETS
 
@@ -175,6 +177,24 @@ def test_undefined_scores_stay_out_of_means_and_formulas_out_of_the_csv():
     first, second, bad = csv.DictReader(io.StringIO(report_csv(tally, [BadRow("-x", "Empty.")])))
     assert (first["id"], first["summary"], bad["id"]) == ("'@id", "'=bees+gardens", "'-x")
     assert (second["coverage"], "undefined" in second["notes"]) == ("", True)
+
+
+def test_an_empty_summary_counts_as_0_in_every_table():
+    tally = Tally()
+    for number, summary in enumerate([FIRST, ""], 1):
+        tally.add(number, number, Comparison(BEES, FIRST, summary).entry("candidate").record())
+    tables = [table.rows["candidate"] for table in tally.tables()]
+    assert {cell.size for cells in tables for cell in cells} == {2}
+    assert {round(cell.mean) for cell in tables[0] + tables[1]} == {50}
+
+
+def test_a_cancelled_comparison_says_so_and_names_its_file():
+    line = Line.of(Row("a", BEES), Comparison(BEES).entry("lead")).model_dump()
+    waiting = [{"id": "b", "text": "", "columns": {"change": "-5.2"}}]
+    asked = {"name": "<b>.csv", "rows": [line], "waiting": waiting}
+    assert "&lt;b&gt;.csv, with 1 not run yet" in corpus_report(asked)["tables"]
+    _, left = csv.DictReader(io.StringIO(export_csv(asked)))
+    assert (left["id"], left["notes"], left["change"]) == ("b", "Not run yet.", "-5.2")
 
 
 def test_agreement_is_a_mean_of_rank_correlations(tmp_path, capsys):

@@ -18,7 +18,7 @@ from core.inspection.flags import find_flags
 from core.inspection.history import histories, summary_spans
 from core.inspection.inspection import inspect_trace
 from core.inspection.intervention import changed_draft
-from core.inspection.runs import Run, read_run, write_run
+from core.inspection.runs import Run, read_run
 from core.metrics import faithfulness
 from core.text.words import split_words
 
@@ -236,8 +236,25 @@ def test_candidates_are_flagged_in_order_and_a_bad_row_costs_only_itself(run):
     status, (a, b, c), _ = run("rows.jsonl", "--json", "--model", "no-such-model", rows=rows)
     message = "The summary has “Friday” where the source sentence has “Monday”."
     assert {"kind": "unsupported_name", "start": 18, "end": 24, "message": message} in a["flags"]
-    assert (status, set(b), c["summary"], c["flags"]) == (1, {"id", "error"}, "", [])
+    assert (status, set(b), c["summary"]) == (1, {"id", "error"}, "")
+    assert [flag["kind"] for flag in c["flags"]] == ["empty"]
     assert "blame" not in a | c
+
+
+def test_an_empty_summary_scores_0_in_means_and_differences(run, tmp_path):
+    def rows(*candidates):
+        return [{"text": TEXT, "summary": TEXT, "candidate": each} for each in candidates]
+
+    run("rows.jsonl", "--save", "all.json", rows=rows(TEXT, TEXT, TEXT))
+    unreferenced = [{"text": TEXT, "candidate": TEXT}]
+    shown = run("rows.jsonl", "--save", "a.json", rows=rows(TEXT, "", "…") + unreferenced)[1]
+    assert "Faithfulness 50.0 (n = 4), ROUGE-1 33.3 (n = 3)" in shown
+
+    record = json.loads((tmp_path / "a.json").read_bytes())  # as the first release saved it
+    record["rows"][1]["scores"] = dict.fromkeys(record["rows"][1]["scores"])
+    (tmp_path / "a.json").write_text(json.dumps(record))
+    shown = run("a.json", "--against", "all.json")[1]
+    assert "ROUGE-1, this less the other: -66.7 (-100.0 to 0.0), n = 3" in shown
 
 
 def test_a_false_sentence_is_shown_with_its_passage_or_a_note_says_why_not(run, monkeypatch):
@@ -297,7 +314,7 @@ def test_a_model_is_blamed_steered_saved_and_compared(run, tmp_path):
 
 def test_a_history_says_when_a_rule_made_the_edit(run, tmp_path):
     row = inspect_trace(1, CHECKED, None, full=False)
-    write_run(Run(name="checked", rows=[row]), tmp_path / "run.json")
+    Run(name="checked", rows=[row]).save(tmp_path / "run.json")
     _, [record], _ = run("run.json", "--history", "Orla", "--json")
     assert [each["by_rule"] for each in record["history"]] == [True, False]
     assert run("run.json", "--history", "Orla")[1].count("a rule, not the model") == 1
@@ -307,7 +324,7 @@ def test_a_history_says_when_a_rule_made_the_edit(run, tmp_path):
 def test_a_saved_run_is_read_with_its_notes_and_never_written_over(run, tmp_path):
     noted = example.recorded()
     noted.rows[0].note, noted.rows[0].tags = "Lost the 투표.", ["extractor"]
-    write_run(noted, tmp_path / "noted.json")
+    noted.save(tmp_path / "noted.json")
     status, output, _ = run("noted.json")
     assert status == 0
     assert "#extractor Lost the 투표." in output

@@ -14,7 +14,9 @@ from app.tabs.compare.report import report_csv
 from core.errors import InputError
 from core.evaluation.tables import Tally
 from core.inspection.runs import read_run, run_csv
+from core.io import run_file
 from core.io.rows import BadRow
+from core.io.spreadsheet import Sheet
 
 TRACE = Path(__file__).parents[2] / "stored" / "trace-1.json"
 RUN = TRACE.with_name("run-1.json")
@@ -108,6 +110,38 @@ def test_a_hostile_trace_is_refused_alone_and_in_a_run(tmp_path, place, value, c
 def test_a_hostile_run_is_refused(tmp_path, place, value, cause):
     with pytest.raises(InputError, match=cause):
         read_run(spoilt(RUN, tmp_path, place, value))
+
+
+def test_a_number_in_a_csv_stays_a_number():
+    numbers, formulas = ["-5.2", "+3", "-.5", "-1,5", "-1e-3", "-12%"], ["-5+2", "-", "-1-1", "=5"]
+    table = Sheet([], [({}, {"x": cell}) for cell in numbers + formulas]).csv()
+    cells = [line["x"] for line in csv.DictReader(io.StringIO(table))]
+    assert cells == numbers + [f"'{cell}" for cell in formulas]
+
+
+@pytest.mark.parametrize("name", ["a.json", "a.json.gz"])
+def test_a_run_that_we_wrote_opens_at_any_size(tmp_path, monkeypatch, name):
+    run = read_run(RUN)
+    monkeypatch.setattr(run_file, "MAX_RUN_BYTES", 100)
+    run.save(tmp_path / name)
+    assert editksum.load_run(tmp_path / name) == run
+    assert main(["inspect", str(tmp_path / name)]) == 0
+    (tmp_path / "other.json").write_text(json.dumps(run.model_dump(mode="json"), indent=1))
+    with pytest.raises(InputError, match="too large"):
+        editksum.load_run(tmp_path / "other.json")
+
+
+@pytest.mark.parametrize(
+    ("field", "value"),
+    [("note", math.nan), ("note", "\ud83d"), ("tags", "cut"), ("summary", "Another.")],
+    ids=range(4),
+)
+def test_what_could_not_be_opened_is_not_saved(tmp_path, field, value):
+    run = read_run(RUN)
+    setattr(run.rows[0], field, value)
+    with pytest.raises(InputError, match="can't be saved"):
+        run.save(tmp_path / "a.json")
+    assert not any(tmp_path.iterdir())
 
 
 @pytest.mark.parametrize("text", ["=A1", "+A1", "-A1", "@A1", "\t=A1", "\r\n=A1", "\0=A1", "＝A1"])

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from app.tabs.inspect import example
 from core.errors import ModelUnavailable
 from core.inspection.history import histories
-from core.inspection.runs import read_run, write_run
+from core.inspection.runs import read_run
 from core.paths import ROOT
 from core.summarizers import catalogue
 from core.summarizers.lead import Lead
@@ -173,7 +173,7 @@ def test_a_corpus_through_notes_save_and_load(page, tmp_path, monkeypatch):
     ids(page).click()
     expect(page.get_by_label("Note", exact=True)).to_have_value("=214명이 맞다")
 
-    write_run(example.recorded(), tmp_path / "examples.json.gz")
+    example.recorded().save(tmp_path / "examples.json.gz")
     give(page, "Compare with…", tmp_path / "examples.json.gz")
     expect(page.locator(".in-pairs .in-open")).to_have_text([MARKUP, "cup"])
     partners = [f"Row {name}" for name in (MARKUP, "ferry", "cup", "final")]

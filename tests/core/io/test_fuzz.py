@@ -19,7 +19,7 @@ from app.player.svg import figure
 from core.errors import InputError
 from core.evaluation.differences import compare_runs
 from core.inspection.history import histories, summary_spans
-from core.inspection.runs import read_run, run_csv, write_run
+from core.inspection.runs import read_run, run_csv
 from core.io.corpus import read_corpus
 from core.io.trace_file import read_trace
 from core.model.config import CONFIG_FILE, ModelConfig, read_config
@@ -144,7 +144,7 @@ def test_a_trace(read, data):
 @given(spoilt(RUN.read_text("utf-8")))
 def test_a_saved_run(read, tmp_path, data):
     if run := read(read_run, "a.json", data):
-        write_run(run, tmp_path / "again.json")
+        run.save(tmp_path / "again.json", force=True)
         assert run_csv(read_run(tmp_path / "again.json")) == run_csv(run)
         for trace in filter(None, (row.trace for row in run.rows)):
             check_playable(trace)

@@ -262,6 +262,9 @@ def test_a_resumed_run_equals_an_unbroken_one(base, tmp_path):
     with pytest.raises(KeyboardInterrupt):
         training.finetune(base, rows, [], tmp_path / "broken", plan, interrupt)
     assert [file.name for file in (tmp_path / "broken").iterdir()] == [training.STATE]
+    [last] = tmp_path.glob("broken/*/*/checkpoint-3")
+    last.with_name("checkpoint-6").mkdir()
+    (last.with_name("checkpoint-6") / "trainer_state.json").touch()  # killed as it began this file
     said = []
     assert training.finetune(base, rows, [], tmp_path / "broken", plan, said.append).steps == 9
     assert "Resuming after step 3." in said
@@ -273,6 +276,17 @@ def test_a_resumed_run_equals_an_unbroken_one(base, tmp_path):
     )  # nothing is left
     with pytest.raises(InputError, match="another base, data or settings"):
         training.finetune(base, rows[1:], [], tmp_path / "whole", plan, print)
+
+
+def test_only_force_writes_over_a_file_that_appears_meanwhile(base, tmp_path):
+    card = tmp_path / "README.md"
+    with pytest.raises(InputError, match="appeared"):
+        training.finetune(
+            base, [ROW], [], tmp_path, training.Plan(1, 1, 0.01), lambda _: card.write_text("Mine.")
+        )
+    assert card.read_text() == "Mine."
+    training.finetune(base, [ROW], [], tmp_path, training.Plan(1, 1, 0.02, force=True), print)
+    assert "LoRA" in card.read_text()
 
 
 def test_a_run_killed_within_an_epoch_resumes_exactly(base, tmp_path, monkeypatch):
