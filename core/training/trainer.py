@@ -13,7 +13,7 @@ from accelerate import Accelerator, DistributedDataParallelKwargs
 
 from core.device import has_bf16, training_device
 from core.errors import InputError
-from core.io.whole import make_folder, write_whole
+from core.io.checkpoint_folder import CheckpointFolder
 from core.model.base import EditKSum
 from core.model.checkpoint import build_model, checkpoint_files, load_checkpoint
 from core.model.config import (
@@ -61,11 +61,12 @@ class Data(NamedTuple):
     key: str  # a digest of the corpora that they come from
 
 
-def train(recipe_file: Path, out: Path | None = None) -> Path:
+def train(recipe_file: Path, out: Path | None = None, force: bool = False) -> Path:
     """Write a checkpoint to `out`, by default the recipe's folder. Run it again to resume."""
-    recipe, recipe_text = read_recipe(recipe_file), recipe_file.read_bytes()
+    recipe = read_recipe(recipe_file)
     start = _starting_checkpoint(recipe) if isinstance(recipe, Recipe) else None
-    out = make_folder(out or recipe_file.parent)
+    folder = CheckpointFolder(recipe_file, out, force)
+    out = folder.path
     device = training_device()
     accelerator = Accelerator(
         cpu=device.type == "cpu",
@@ -75,8 +76,7 @@ def train(recipe_file: Path, out: Path | None = None) -> Path:
 
     def save(files: dict[str, bytes]) -> None:
         if accelerator.is_main_process:
-            files["recipe.toml"] = recipe_text
-            write_whole({out / name: data for name, data in files.items()})
+            folder.write(files)
 
     def run(objective: Objective, data: Data, on_best: Callable[[], None]) -> None:
         # The state's name is a hash of all that the stage depends on, so a change starts afresh.
