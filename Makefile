@@ -35,11 +35,18 @@ run: install
 test: install
 	$(BIN)/python -m pytest
 
-lint: install
+# Only the two checkers of assets/ need Node.
+lint: install node_modules/.installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/lint-imports --no-cache
 	$(BIN)/mypy
+	node_modules/.bin/tsc --checkJs
+	node_modules/.bin/biome check --error-on-warnings
+
+node_modules/.installed: package.json package-lock.json
+	npm ci --no-audit --no-fund
+	touch $@
 
 # Record the page's worked examples again, from the shipped checkpoints.
 examples: install

@@ -3,12 +3,14 @@
 import htpy as h
 from markupsafe import Markup
 
-from app.assets import joined_scripts, stylesheet
+from app.assets import exports_of, module_scripts, stylesheets
 from core.editing.trace import Trace
 
+PLAYER_STYLES = "shared/base.css", "shared/player.css"
+_PLAYER = "shared/player.js"
 _POLICY = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'"
 _STYLE = """
-:root { color-scheme: light dark; background: light-dark(#f3f4f7, #0c0f16); }
+:root { color-scheme: light dark; background: var(--ek-page); }
 body { max-width: 1500px; margin: 0 auto; padding: clamp(8px, 2vw, 24px); }
 """
 _MOUNT = """
@@ -18,10 +20,9 @@ new EditPlayer(document.querySelector("main"), trace, { autoplay: true, pageKeys
 
 
 def player_head() -> h.Fragment:
-    """The style and script that any HTML page needs before `new EditPlayer(...)`."""
-    body = joined_scripts("shared", "article", "steering", "stage", "captions", "player")
-    script = Markup(f'(() => {{ "use strict";\n{body}}})();')
-    return h.fragment[stylesheet("shared/player.css"), h.script[script]]
+    """The styles and scripts that any HTML page needs before `new EditPlayer(...)`."""
+    name = Markup(f"globalThis.EditPlayer = {exports_of(_PLAYER)}.EditPlayer;")
+    return h.fragment[stylesheets(*PLAYER_STYLES), module_scripts(_PLAYER), h.script[name]]
 
 
 def player_value(trace: Trace) -> str:

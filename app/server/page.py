@@ -6,6 +6,8 @@ from urllib.request import getproxies
 import gradio as gr
 import htpy as h
 
+from app.assets import stylesheets
+from app.player.web import PLAYER_STYLES
 from app.server import lanes, models, routes
 from app.server.sessions import KEEP_SECONDS, forget_regularly
 from app.server.sharing import add_sharing
@@ -23,7 +25,13 @@ from core.paths import ASSETS
 MASTHEAD = h.header[
     h.h1["EditKSum"], h.p["Watch an article’s keywords being edited into its summary."]
 ]
+# Gradio rewrites these sheets' selectors to outrank its own parts, and can't read nested rules.
 STYLES = ["shared/page.css", "compare/compare.css", "results/results.css"]
+TAB_STYLES = stylesheets(
+    *PLAYER_STYLES,
+    "shared/parts.css",
+    *(f"{name}/{name}.css" for name in ("summarize", "learn", "corpus", "inspect")),
+)
 FIRST_PAGE_SECONDS = 3  # left to the first visit, which importing torch would slow
 MAX_SESSIONS = 1000  # past this, the one that has been idle longest is dropped
 MAX_REQUEST_BYTES = 2 * MAX_FILE_BYTES  # the Inspect tab sends its corpus in base64
@@ -37,7 +45,7 @@ def build_page() -> gr.Blocks:
         fill_width=True,
         delete_cache=(KEEP_SECONDS, KEEP_SECONDS),  # how often to look, and how old to delete
     ) as page:
-        gr.HTML(str(MASTHEAD), elem_id="masthead", js_on_load=None)
+        gr.HTML(str(MASTHEAD), elem_id="masthead", js_on_load=None, head=str(TAB_STYLES))
         with gr.Tabs() as tabs:
             with gr.Tab("Summarize", id="summarize"):
                 article = summarize_tab()

@@ -5,11 +5,12 @@ from typing import Any
 
 import gradio as gr
 
-from app.assets import joined_scripts, stylesheet
+from app.assets import exports_of
 from app.player.export import export
 from app.tabs.widgets import scripted
 from core.editing.trace import Trace
 
+_MODULE = "shared/sharing.js"
 _OPEN_TAB = """() => {
   const asked = new URLSearchParams(location.search).get("tab")?.toLowerCase();
   return { __type__: "update", ...(%s.includes(asked) && { selected: asked }) };
@@ -24,9 +25,8 @@ def export_trace(asked: dict[str, Any]) -> str:
 def add_sharing(page: gr.Blocks, tabs: gr.Tabs) -> None:
     """Call it inside `page`, when all of its `tabs` are there."""
     named = [tab for tab in tabs.children if isinstance(tab, gr.Tab)]
-    ids = json.dumps([tab.id for tab in named])
-    script = joined_scripts("shared", "links", "sharing") + f"startSharing({ids});"
-    scripted("sharing", script, stylesheet("shared/sharing.css"), [export_trace])
-    page.load(None, outputs=tabs, js=_OPEN_TAB % ids)
+    ids = [tab.id for tab in named]
+    scripted("sharing", _MODULE, [export_trace], ids)
+    page.load(None, outputs=tabs, js=_OPEN_TAB % json.dumps(ids))
     for tab in named:
-        tab.select(None, js=f"() => globalThis.Sharing?.enter({json.dumps(tab.id)})")
+        tab.select(None, js=f"() => {exports_of(_MODULE)}?.enterTab({json.dumps(tab.id)})")

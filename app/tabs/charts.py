@@ -1,4 +1,4 @@
-"""What the page's Plotly figures share. Their text takes the page's colour from compare.css."""
+"""What the page's Plotly figures share. Their text takes the page's colour from parts.css."""
 
 from typing import Any
 

@@ -8,10 +8,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-import htpy as h
 from pydantic import BaseModel
 
-from app.assets import joined_scripts, stylesheet
 from app.tabs.widgets import sent_file
 from core.errors import InputError
 from core.io.cells import Columns, own_columns
@@ -52,16 +50,6 @@ class Uploaded:
     columns: dict[str, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     rows: list[Row | BadRow] = field(default_factory=list)
-
-
-def corpus_scripts(folder: str, *names: str) -> str:
-    """The scripts of assets/corpus/, and then these of a tab's own folder."""
-    shared = (f"corpus/{name}" for name in ("controls", "columns", "runner"))
-    return joined_scripts(".", *shared, *(f"{folder}/{name}" for name in names))
-
-
-def corpus_style() -> h.Element:
-    return stylesheet("corpus/corpus.css")
 
 
 def about_uploads(drafts: bool) -> Asked:

@@ -16,14 +16,14 @@ import htpy as h
 from pydantic import ValidationError
 from pydantic_core import to_json
 
-from app.assets import stylesheet
-from app.player.web import player_head
+from app.assets import exports_of, module_scripts
 from app.server.lanes import QUEUE
 from core.errors import InputError, ModelUnavailable, first_problem
 
 Values = dict[Any, Any]  # by component: what the browser sent, or what to change there
 Call = Callable[[Any], Any]
 
+CHART_CARD = "ui-card ui-chart cmp-chart"  # the classes of a `gr.Column` that holds a plot
 QUIETLY: dict[str, Any] = {"api_visibility": "private", "show_progress": "hidden"}
 LIVE: dict[str, Any] = QUIETLY | QUEUE | {"trigger_mode": "always_last"}  # reruns as a form changes
 
@@ -33,19 +33,23 @@ def html(value: str, elem_id: str | None = None) -> gr.HTML:
 
 
 def panel(*nodes: h.Node) -> str:
-    """The nodes as HTML that compare.css styles."""
-    return str(h.div(".cmp")[nodes])
+    """The nodes as HTML that parts.css and compare.css style."""
+    return str(h.div(".ui-tab.cmp")[nodes])
 
 
 def scripted(
-    elem_id: str, script: str, head: h.Node, calls: Sequence[Call] = (), value: str = ""
+    elem_id: str, module: str, calls: Sequence[Call], about: object = None, value: str = ""
 ) -> gr.HTML:
-    """A part that `script` draws inside `element`. It may `ask` for each of `calls` by name."""
+    """A part that a module of assets/ draws, in its `start(part, about)`.
+
+    The module may `ask` for each of `calls` by name.
+    """
+    part = "{ root: element.firstElementChild, server, props, trigger }"
     return gr.HTML(
         value,
         html_template="<div></div>",
-        js_on_load=script,
-        head=str(head),
+        js_on_load=f"{exports_of(module)}.start({part}, {to_json(about).decode()});",
+        head=str(h.fragment[module_scripts(module)]),
         server_functions=[answering(call) for call in calls],
         apply_default_css=False,
         elem_id=elem_id,
@@ -53,7 +57,7 @@ def scripted(
 
 
 def answering(call: Call) -> Call:
-    """The server's side of `ask` (assets/shared/dom.js): the call's `value` or `error`, as JSON."""
+    """The server's side of `ask` (shared/transfer.js): the call's `value` or `error`, as JSON."""
 
     @wraps(call)
     def answer(asked: Any) -> str:
@@ -80,16 +84,12 @@ def sent_file(name: str, data: str) -> Iterator[Path]:
         yield path
 
 
-def tab_head(name: str) -> h.Fragment:
-    return h.fragment[player_head(), stylesheet(f"{name}/{name}.css")]
-
-
 def message(text: str, role: str = "alert") -> str:
     return str(h.p(role=role)[text])
 
 
 def note(*nodes: h.Node) -> h.Element:
-    return h.p(".cmp-note")[nodes]
+    return h.p(".ui-hint.cmp-note")[nodes]
 
 
 def slider(

@@ -1,12 +1,18 @@
 /* How both tabs run a corpus: the browser holds the run, and asks the server for a row at a time.
  * So stopping, for whatever cause, keeps what is done. app/tabs/uploads.py is the other side.
  */
+import { count, h, put } from "../shared/dom.js";
+import { button, doubt, field, heading, problem, select } from "../shared/parts.js";
+import { base64Of, download } from "../shared/transfer.js";
 
 const RETRY_MS = 1000;
 const TRIES = 3; // of a row that fails while the server answers
 
-/** A run that has yet to do these rows of a corpus. With no usable one, nothing is started. */
-function newRun(name, rows) {
+/**
+ * A run that has yet to do these rows of a corpus. With no usable one, nothing is started.
+ * @param {string} name @param {any[]} rows @returns {Run<any>}
+ */
+export function newRun(name, rows) {
   const problems = rows.filter((row) => row.error);
   const waiting = rows.filter((row) => !row.error);
   const cause = problems.slice(0, 1).map(({ id, error }) => ` Row ${id}: ${error}`);
@@ -15,25 +21,51 @@ function newRun(name, rows) {
 }
 
 /** A run's problems without their articles. */
-const lightProblems = ({ problems }) => problems.map(({ row, ...problem }) => problem);
+export const lightProblems = ({ problems }) => problems.map(({ row, ...problem }) => problem);
 
 /** The mark tells Excel that it is UTF-8. */
-const downloadCsv = (name, table) => download(name, "text/csv", "\ufeff", table);
+export const downloadCsv = (name, table) => download(name, "text/csv", "\ufeff", table);
 
-class CorpusRunner {
-  /** `onRows(name, rows)` is to start a run of an upload, and `onBusy` is told while one runs. */
-  constructor(uploads, { onRows, onBusy }) {
-    Object.assign(this, { uploads, onRows, onBusy });
-    this.message = h("div.message");
-    this.columns = h("fieldset.columns", { "aria-label": "The corpus’s columns" });
+/**
+ * A picker for each field, with the server's notes on the corpus as it has `read` it.
+ * `onPick(field, name)` gets "" for no column.
+ */
+function columnPickers(name, read, { labels, none }, { onPick, onRun }) {
+  const pickers = Object.entries(labels).map(([key, label]) => {
+    const blank = key === "text" ? [] : [["", none]];
+    const picker = select([...blank, ...read.names.map((column) => [column, column])]);
+    picker.value = read.columns[key] ?? "";
+    picker.onchange = () => onPick(key, picker.value);
+    return field(label, picker);
+  });
+  const run = button("Run with these columns", onRun, "", { disabled: !read.rows.length && "" });
+  return [
+    heading(`Columns of ${name}`),
+    h("div.ui-row.in-filters", pickers, run),
+    read.notes.map((note) => doubt(note)),
+  ];
+}
+
+export class CorpusRunner {
+  /**
+   * `onRows(name, rows)` is to start a run of an upload, and `onBusy` is told while one runs.
+   * @param {Ask} ask
+   */
+  constructor(ask, uploads, { onRows, onBusy }) {
+    this.ask = ask;
+    this.uploads = uploads;
+    this.onRows = onRows;
+    this.onBusy = onBusy;
+    this.message = h("div");
+    this.columns = h("fieldset.ui-lines.ui-ruled.in-columns", { "aria-label": "The corpus’s columns" });
     this.bar = h("progress", { "aria-label": "Articles done" });
-    this.told = h("span.hint", { role: "status" });
-    this.cancel = button("Cancel", () => (this.cancel.disabled = this.cancelled = true), "small");
+    this.told = h("span.ui-hint", { role: "status" });
+    this.cancel = button("Cancel", () => (this.cancel.disabled = this.cancelled = true), "ui-small");
     const goOn = (skip) => this.attempt(() => this.go(skip));
-    this.carryOn = button("Continue", goOn(false), "small");
-    this.skip = button("Skip this row", goOn(true), "small");
+    this.carryOn = button("Continue", goOn(false), "ui-small");
+    this.skip = button("Skip this row", goOn(true), "ui-small");
     const parts = [this.bar, this.told, this.cancel, this.carryOn, this.skip];
-    this.progress = h("div.actions.progress", { hidden: "" }, parts);
+    this.progress = h("div.ui-row.in-progress", { hidden: "" }, parts);
   }
 
   /** An action of the visitor's, whose failure is told and changes nothing. */
@@ -55,8 +87,10 @@ class CorpusRunner {
   /** Shows how the server takes the upload's columns. Each pick has it read again. */
   async read(upload) {
     this.columns.disabled = true;
-    const read = await ask("corpus_rows", upload).finally(() => (this.columns.disabled = false));
-    Object.assign(this, { name: upload.name, rows: read.rows });
+    const enable = () => (this.columns.disabled = false);
+    const read = await this.ask("corpus_rows", upload).finally(enable);
+    this.name = upload.name;
+    this.rows = read.rows;
     const draw = () =>
       put(this.columns, columnPickers(upload.name, read, this.uploads, { onPick, onRun }));
     const pick = this.attempt((chosen) =>
@@ -127,7 +161,7 @@ class CorpusRunner {
         return await act();
       } catch (error) {
         if (!error.fatal || this.cancelled) throw error;
-        if (!(await ask("ping", {}).catch(() => false)))
+        if (!(await this.ask("ping", {}).catch(() => false)))
           this.report(
             `${this.tally()}. The server is away: the run goes on when it is back.`,
             true,

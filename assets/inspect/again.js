@@ -1,10 +1,12 @@
 /* From a run back to its corpus, for "Run again". */
+import { counted } from "./parts.js";
 
 /**
  * The rows in the corpus's order, with those that were refused or not yet run. One that had a
  * summary holds that as `earlier`, with the visitor's remarks on it.
+ * @param {Run} run
  */
-function corpusOf(run) {
+export function corpusOf(run) {
   const rows = counted(run.rows).map((row) => {
     const { id, columns, trace, reference, references, summary, tags, note } = row;
     const [first, ...more] = references?.length ? references : [reference];
@@ -20,8 +22,11 @@ function corpusOf(run) {
   return [...rows, ...run.waiting].map((row, i) => ({ ...row, place: i + 1 }));
 }
 
-/** The `earlier` tags and note for a new row. A note says so if it was on other words. */
-function remarksOf(earlier, row) {
+/**
+ * The `earlier` tags and note for a new row. A note says so if it was on other words.
+ * @param {Row} row
+ */
+export function remarksOf(earlier, row) {
   if (!earlier) return {};
   const mark = "(On an earlier summary.)";
   const stale = earlier.note && earlier.summary !== row.summary && !earlier.note.endsWith(mark);

@@ -1,7 +1,10 @@
 /* A row against its reference: which stage is to blame for each missed or wrong word. */
+import { count, facts, h, language } from "../shared/dom.js";
+import { card, hint } from "../shared/parts.js";
+import { prose, readable, scoreFacts } from "./parts.js";
 
 // As in the player: amber is a keyword, red a deletion, violet a gap and green a fill.
-const STAGE_COLOURS = {
+export const STAGE_COLOURS = {
   not_in_article: "#7f8aa3",
   not_extracted: "#e8a800",
   deleted: "#dc3d4c",
@@ -10,42 +13,44 @@ const STAGE_COLOURS = {
   wrongly_inserted: "#22a06b",
 };
 
-function blameCard(row, { stages, metrics }) {
+/** @param {Row} row */
+export function blameCard(row, { stages, metrics }) {
   const unblamed = hint("Blame needs the steps of a model that edits.");
   const others = otherReferences(row);
-  if (!row.blame) return card("blame", "Reference", prose(row.reference), others, unblamed);
+  if (!row.blame) return card("in-blame", "Reference", prose(row.reference), others, unblamed);
   const { words = [], counts, matched, oracle } = row.blame;
   const colour = (stage) => `--in-stage: ${STAGE_COLOURS[stage]}`;
   const wrap = (piece, [{ stage }]) =>
-    h("span.blamed", { style: colour(stage), title: readable(stage) }, piece);
+    h("span.in-blamed", { style: colour(stage), title: readable(stage) }, piece);
   const side = (name, title) => {
     const spans = words.filter((word) => word.side === name);
     return h("div", h("h4", title), prose(row[name], spans, wrap));
   };
   const stage = (name) => {
     const blamed = words.filter((word) => word.stage === name).map(({ text }) => text);
-    return h(counts[name] ? "li" : "li.none", [
-      h("span.blamed", { style: colour(name) }, `${readable(name)} · ${counts[name] ?? 0}`),
-      h("span.hint", stages[name]),
+    return h(counts[name] ? "li.ui-lines" : "li.ui-lines.in-none", [
+      h("span.in-blamed", { style: colour(name) }, `${readable(name)} · ${counts[name] ?? 0}`),
+      h("span.ui-hint", stages[name]),
       h("span", { lang: language(row.reference) }, blamed.join(", ")),
     ]);
   };
-  return card("blame", "Which stage is to blame?", [
-    h("div.halves", [
+  return card("in-blame", "Which stage is to blame?", [
+    h("div.in-halves", [
       side("reference", `The reference: the summary has ${count(matched, "content word")} of it`),
       side("summary", "The summary: what the reference lacks"),
     ]),
     others,
-    h("ul.stages", Object.keys(stages).map(stage)),
+    h("ul.ui-ruled.in-stages", Object.keys(stages).map(stage)),
     oracle && oracleRun(oracle, row, metrics),
   ]);
 }
 
+/** @param {Row} row */
 function otherReferences({ reference, references = [] }) {
   const others = references.filter((each) => each !== reference);
   const title = `The best match of ${references.length} references, by ROUGE-1. Show the rest`;
   const texts = others.map((each) => prose(each));
-  return others.length > 0 && h("details.references", h("summary.hint", title), texts);
+  return others.length > 0 && h("details.in-references", h("summary.ui-hint", title), texts);
 }
 
 function oracleRun({ summary, scores }, row, metrics) {
@@ -53,7 +58,7 @@ function oracleRun({ summary, scores }, row, metrics) {
     (name) => scores[name] != null && row.scores[name] != null,
   );
   const gains = Object.fromEntries(both.map((name) => [name, scores[name] - row.scores[name]]));
-  return h("div.oracle", [
+  return h("div.ui-lines.ui-ruled", [
     h("h4", "From oracle keywords"),
     hint(
       "The same editor, started from keywords chosen with the reference in hand. A gain points at the choice of keywords, not at the editing.",

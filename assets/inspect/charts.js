@@ -1,4 +1,8 @@
-/* A row's scores after each step, drawn by Plotly. Its text takes its colour from inspect.css. */
+/* A row's scores after each step, drawn by Plotly. Its text takes its colour from parts.css. */
+import { h } from "../shared/dom.js";
+import { card, chart, hint } from "../shared/parts.js";
+import { STEP_NAMES, stepName } from "../shared/steps.js";
+import { figure } from "./parts.js";
 
 const STEP_LINES = {
   coverage: { color: "#2a93a3", symbol: "circle" },
@@ -7,15 +11,18 @@ const STEP_LINES = {
 };
 const HARM = 0.5; // points that a step must lose to be marked
 
-/** The scores after every step, with a red band behind each step that lost. */
-function stepsCard(row, { metrics, chart: blank }, go) {
+/**
+ * The scores after every step, with a red band behind each step that lost.
+ * @param {Row} row @param {*} about @param {(step: number) => void} go
+ */
+export function stepsCard(row, { metrics, chart: blank }, go) {
   const { steps } = row.trace;
   const names = Object.keys(STEP_LINES).filter((name) => name in row.step_scores[0]);
   const series = (name) => row.step_scores.map((scores) => scores[name] ?? 0);
-  const harms = steps.flatMap((step, i) => {
+  const harms = steps.flatMap((_, i) => {
     const losses = names
-      .map((name) => [name, i && series(name)[i] - series(name)[i - 1]])
-      .filter(([, by]) => by <= -HARM);
+      .map((name) => ({ name, by: i && series(name)[i] - series(name)[i - 1] }))
+      .filter(({ by }) => by <= -HARM);
     return losses.length ? [{ step: i, losses }] : [];
   });
   const lines = names.map((name) => ({
@@ -52,12 +59,12 @@ function stepsCard(row, { metrics, chart: blank }, go) {
     h(
       "li",
       h("button", { onclick: () => go(step) }, stepName(steps[step])),
-      ` lost ${losses.map(([name, by]) => `${figure(-by)} ${metrics[name]}`).join(", ")}`,
+      ` lost ${losses.map(({ name, by }) => `${figure(-by)} ${metrics[name]}`).join(", ")}`,
     );
-  return card("steps", "Scores after each step", [
+  return card("in-steps", "Scores after each step", [
     chart(`Scores by step: ${told.join("; ")}`, lines, layout, go),
     harms.length
-      ? h("ul.harms", harms.map(harm))
+      ? h("ul.in-harms", harms.map(harm))
       : hint("No step lowered a score. Click a point to see its step."),
   ]);
 }

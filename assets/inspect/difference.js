@@ -1,28 +1,30 @@
 /* Two summaries side by side, and two runs row by row. */
+import { count, facts, h, put, spansOf } from "../shared/dom.js";
+import { button, card, heading, hint } from "../shared/parts.js";
+import { change, figure, flagChips, modelsOf, Pager, prose, signed } from "./parts.js";
 
 /** A summary with the stretches marked that the other lacks: `tag` is "ins" or "del". */
-function differing(summary, stretches, tag) {
-  const spans = stretches.map(([start, end]) => ({ start, end }));
-  return prose(summary, spans, (piece) => h(tag, piece));
-}
+export const differing = (summary, stretches, tag) =>
+  prose(summary, spansOf(stretches), (piece) => h(tag, piece));
 
-function runDifference(run, other, found, about, { onOpen, onSwap, onClose }) {
+/** @param {Run} run @param {Run} other */
+export function runDifference(run, other, found, about, { onOpen, onSwap, onClose }) {
   const side = (row, stretches, tag) => {
-    const id = h("b.partner", `Row ${row.id}`);
+    const id = h("b.in-partner", `Row ${row.id}`);
     const remarks = hint(id, " · ", figure(row.scores[found.metric]), " ", flagChips(row));
     return h("div", differing(row.summary, stretches, tag), remarks);
   };
   const versus = (pair) => {
     const [ours, theirs] = [run.rows[pair.first], other.rows[pair.second]];
     const by = pair.changes[found.metric];
-    const opener = h("button.open", { title: ours.id, onclick: () => onOpen(ours) }, `${ours.id}`);
-    return h("div.versus", [
+    const opener = h("button.ui-clipped.in-open", { title: ours.id, onclick: () => onOpen(ours) }, `${ours.id}`);
+    return h("div.in-versus", [
       h("div", opener, by != null && change(by)),
       side(ours, pair.only_first, "ins"),
       side(theirs, pair.only_second, "del"),
     ]);
   };
-  const list = h("div.pairs");
+  const list = h("div.in-pairs");
   const pager = new Pager(5, (first, last) =>
     put(list, found.pairs.slice(first, last).map(versus)),
   );
@@ -30,18 +32,18 @@ function runDifference(run, other, found, about, { onOpen, onSwap, onClose }) {
 
   const means = Object.entries(found.means).map(([name, { mean, low, high }]) => [
     about.metrics[name],
-    [change(mean), low != null && h("span.hint", ` ${signed(low)} to ${signed(high)}`)],
+    [change(mean), low != null && h("span.ui-hint", ` ${signed(low)} to ${signed(high)}`)],
   ]);
   const same = found.pairs.filter((pair) => !pair.changed_share).length;
   const [ours, theirs] = found.unpaired;
   const title = (label, each) => h("h4", `${label}: ${each.name} (${modelsOf(each)})`);
   const actions = h(
-    "div.actions",
-    button("Swap", onSwap, "small"),
-    button("Close", onClose, "small"),
+    "div.ui-row",
+    button("Swap", onSwap, "ui-small"),
+    button("Close", onClose, "ui-small"),
   );
-  return card("difference", null, [
-    h("div.head", heading("Two runs compared"), actions),
+  return card("in-difference", null, [
+    h("div.ui-row.in-head", heading("Two runs compared"), actions),
     facts(means),
     hint(
       `This run less the other, as means with 95% bootstrap intervals over ${count(found.pairs.length, "pair of rows", "pairs of rows")}; ${same} have the same summary. `,
@@ -49,8 +51,8 @@ function runDifference(run, other, found, about, { onOpen, onSwap, onClose }) {
         `${count(ours, "row")} of this run and ${theirs} of the other have no partner. `,
       `The largest differences in ${about.metrics[found.metric] ?? "wording"} come first.`,
     ),
-    h("div.versus", h("div"), title("This run", run), title("The other", other)),
+    h("div.in-versus", h("div"), title("This run", run), title("The other", other)),
     list,
-    h("div.foot", pager.node),
+    h("div.ui-row.in-foot", pager.node),
   ]);
 }

@@ -1,11 +1,15 @@
 /* The evidence for faithfulness: pick a sentence, and its passages light up in the article. */
+import { focusable, h, language, marked, put, spansOf } from "../shared/dom.js";
 
-class Evidence {
+export class Evidence {
+  /** @param {Row} row */
   constructor({ claims, trace }) {
-    Object.assign(this, { claims, text: trace.text, sentences: new Map() });
-    this.verdict = h("p.hint.verdict", { role: "status" });
-    this.pane = h("div.article", { ...focusable("The article"), lang: language(trace.text) });
-    this.node = h("div.evidence", this.verdict, this.pane);
+    this.claims = claims;
+    this.text = trace.text;
+    this.sentences = new Map();
+    this.verdict = h("p.ui-hint.in-verdict", { role: "status" });
+    this.pane = h("div.ui-well.in-article", { ...focusable("The article"), lang: language(trace.text) });
+    this.node = h("div.in-evidence", this.verdict, this.pane);
   }
 
   /** Puts a piece of the summary into its sentence, and gives that the first time. */
@@ -14,7 +18,7 @@ class Evidence {
     if (known) return known.append(piece);
     const show = () => this.show(claim);
     const sentence = h(
-      `span.claim.${claim.supported ? "" : "failed"}`,
+      `span.in-claim.${claim.supported ? "" : "in-failed"}`,
       {
         role: "button",
         tabindex: 0,
@@ -34,12 +38,13 @@ class Evidence {
     this.show(this.claims.reduce((a, b) => (b.score < a.score ? b : a)));
   }
 
+  /** @param {Claim} claim */
   show(claim) {
     for (const [each, sentence] of this.sentences) sentence.ariaPressed = `${each === claim}`;
-    const passages = claim.passages.map(([start, end]) => ({ start, end }));
+    const passages = spansOf(claim.passages);
     put(
       this.pane,
-      marked(this.text, passages, (piece) => h("mark.passage", piece)),
+      marked(this.text, passages, (piece) => h("mark.in-passage", piece)),
     );
     const by = `the ${passages.length > 1 ? `${passages.length} marked passages` : "marked passage"}`;
     const verdict = `${claim.supported ? "supported" : "not supported"} by ${by}`;

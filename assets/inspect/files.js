@@ -1,4 +1,6 @@
 /* Files in and out. A saved run is read here, so that it opens without being uploaded. */
+import { lightProblems } from "../corpus/runner.js";
+import { checkSize, readAs } from "../shared/transfer.js";
 
 async function unpacked(file, limit) {
   let [blob, size] = [file, file.size];
@@ -16,8 +18,11 @@ async function unpacked(file, limit) {
   return blob;
 }
 
-/** Checks what the table shows. The server checks the rest of a row when it is opened. */
-async function readRun(file, { file: wanted, limits, whatIfTag }) {
+/**
+ * Checks what the table shows. The server checks the rest of a row when it is opened.
+ * @param {File} file @returns {Promise<Run>}
+ */
+export async function readRun(file, { file: wanted, limits, whatIfTag }) {
   const text = await readAs("readAsText", await unpacked(file, limits.run));
   const refusal = (cause) => new Error(`${file.name} is ${cause}.`);
   let run;
@@ -62,8 +67,11 @@ function fitsTable({ id, model, summary, note, words, tags, flags, scores, blame
   );
 }
 
-/** A run without its traces, which is all that the server needs to compare or export it. */
-function lightRun(run) {
+/**
+ * A run without its traces, which is all that the server needs to compare or export it.
+ * @param {Run} run
+ */
+export function lightRun(run) {
   const rows = run.rows.map(({ trace, step_scores, claims, blame, ...row }) => ({
     ...row,
     notes: [trace?.notes ?? [], row.notes ?? []].flat(),

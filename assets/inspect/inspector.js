@@ -1,11 +1,26 @@
 /* The Inspect tab: the run, where it comes from and where it goes. */
+import { CorpusRunner, downloadCsv, newRun } from "../corpus/runner.js";
+import { count, h, put, scrolling } from "../shared/dom.js";
+import { button, card, doubt, field, fileButton, hint, problem, select } from "../shared/parts.js";
+import { asker, download } from "../shared/transfer.js";
+import { corpusOf, remarksOf } from "./again.js";
+import { runDifference } from "./difference.js";
+import { lightRun, readRun } from "./files.js";
+import { counted, modelsOf, notesOf } from "./parts.js";
+import { RowView } from "./row.js";
+import { RunTable } from "./table.js";
 
 const SHOWN_NOTES = 3; // of a run's warnings; each row shows all of its own
 
+/** @param {Part} part */
+export const start = ({ root, server }) => new Inspector(root, asker(server));
+
 class Inspector {
-  constructor(root) {
+  /** @param {HTMLElement} root @param {Ask} ask */
+  constructor(root, ask) {
     this.root = root;
-    root.className = "in-tab";
+    this.ask = ask;
+    root.className = "ui-tab ui-stack in-tab";
     this.unsaved = new WeakSet(); // runs with rows or notes that no file holds
     put(root, hint("Opening the examples…"));
     ask("opening", {}).then(
@@ -19,7 +34,7 @@ class Inspector {
 
   build(about) {
     this.about = about;
-    this.runner = new CorpusRunner(about.uploads, {
+    this.runner = new CorpusRunner(this.ask, about.uploads, {
       onRows: (name, rows) => this.runRows(name, rows),
       onBusy: (running) => {
         for (const fields of [this.starters, this.openers, this.form]) fields.disabled = running;
@@ -30,8 +45,7 @@ class Inspector {
     const action = (label, act, ...more) => button(label, attempt(act), ...more);
     const fileAction = (label, act, ...more) => fileButton(label, attempt(act), ...more);
     this.table = new RunTable(about, (row, scroll) => this.open(row, scroll));
-    this.view = new RowView({
-      about,
+    this.view = new RowView(this.ask, about, {
       onStep: (by) => this.open(this.table.neighbour(by)),
       onNote: () => this.changed(),
       onKeep: (row, beside) => this.add(row, this.run.rows.indexOf(beside) + 1),
@@ -49,24 +63,24 @@ class Inspector {
       max: about.limits.words,
       placeholder: "model’s",
     });
-    this.title = h("h2");
-    this.state = h("span.hint");
-    this.saveOther = action("Save it", () => this.save(this.other), "small");
-    this.notes = h("div.notes");
-    this.problems = h("div.problems");
-    this.difference = h("div.comparing");
+    this.title = h("h2.ui-clipped");
+    this.state = h("span.ui-hint");
+    this.saveOther = action("Save it", () => this.save(this.other), "ui-small");
+    this.notes = h("div.ui-lines.in-notes");
+    this.problems = h("div.in-problems");
+    this.difference = h("div");
     this.form = this.articleForm();
 
     const again = { title: "Have the model on the left summarise these articles, and compare" };
-    this.starters = h("fieldset.filters", { "aria-label": "New runs" }, [
+    this.starters = h("fieldset.ui-row.in-filters", { "aria-label": "New runs" }, [
       field("Model", this.model),
       field("Starting draft", this.start),
-      field("Words", this.words, "short"),
-      fileAction("Run a corpus", (file) => this.runCorpus(file), "primary"),
+      field("Words", this.words, "in-short"),
+      fileAction("Run a corpus", (file) => this.runCorpus(file), "ui-primary"),
       action("Run again", () => this.runAgain(), "", again),
       button("Add an article", () => this.toggleForm()),
     ]);
-    this.openers = h("fieldset.actions", { "aria-label": "Saved runs" }, [
+    this.openers = h("fieldset.ui-row", { "aria-label": "Saved runs" }, [
       fileAction("Open a run", async (file) => {
         if (this.replace(await readRun(file, about))) put(columns);
       }),
@@ -81,12 +95,12 @@ class Inspector {
     const formats = hint(
       "A corpus is a .csv, .tsv, .xlsx, .parquet, .json or .jsonl file with a column “text”, and optionally “summary” (the reference, or a list of “references”) and “candidate” (another system’s summary). If yours have other names, you pick them next. Any other column stays with its row.",
     );
-    const top = card("top", null, [
-      h("div.head", [
-        h("div.title", this.title, this.state, this.saveOther),
-        h("div.actions", this.openers, savers),
+    const top = card("in-top", null, [
+      h("div.ui-row.in-head", [
+        h("div.ui-row.in-title", this.title, this.state, this.saveOther),
+        h("div.ui-row", this.openers, savers),
       ]),
-      h("div.head", this.starters, formats),
+      h("div.ui-row.ui-ruled.in-head", this.starters, formats),
       columns,
       this.form,
       progress,
@@ -100,8 +114,10 @@ class Inspector {
 
   // ---- The run on show ----
 
+  /** @param {Run} run @param {Run | null} other */
   show(run, other = null) {
-    Object.assign(this, { run, other });
+    this.run = run;
+    this.other = other;
     this.runner.progress.hidden = true;
     put(this.difference);
     this.table.load(run.rows);
@@ -149,7 +165,7 @@ class Inspector {
     this.listed = { run: this.run, count: problems.length };
     const items = problems.map(({ id, error }) => h("li", `Row ${id}: ${error}`));
     const summary = h("summary", `${count(items.length, "row")} gave no summary`);
-    const list = h("details", { open: items.length < 4 && "" }, summary, h("ul", items));
+    const list = h("details", { open: items.length < 4 && "" }, summary, h("ul.ui-hint", items));
     put(this.problems, items.length > 0 && list);
   }
 
@@ -166,7 +182,7 @@ class Inspector {
     if (scroll) this.view.node.scrollIntoView({ behavior: scrolling() });
   }
 
-  /** One more row, under an id that no other has. */
+  /** One more row, under an id that no other has. @param {Row} row */
   add(row, at = this.run.rows.length) {
     const [ids, { id }] = [new Set(this.run.rows.map((other) => `${other.id}`)), row];
     for (let n = 2; ids.has(`${row.id}`); n++) row.id = `${id} (${n})`;
@@ -220,7 +236,7 @@ class Inspector {
     const { run } = this;
     await this.runner.start(run, {
       work: async ({ earlier, ...row }) => {
-        const found = await ask("inspect_article", { row, ...settings });
+        const found = await this.ask("inspect_article", { row, ...settings });
         return { ...found, ...remarksOf(earlier, found) };
       },
       onRow: () => {
@@ -238,7 +254,7 @@ class Inspector {
     this.article = area(6, "In English or Korean");
     const reference = area(2, "Optional. It adds ROUGE and blame.");
     const candidate = area(2, "Optional. It is flagged in place of the model’s.");
-    const status = h("span.hint", { role: "status" });
+    const status = h("span.ui-hint", { role: "status" });
     const inspect = this.runner.attempt(async () => {
       const row = {
         id: "pasted",
@@ -250,19 +266,19 @@ class Inspector {
       this.form.disabled = true;
       status.textContent = "Working… The first run waits for the models to load.";
       try {
-        this.add(await ask("inspect_article", { row, ...settings, alone: true }));
+        this.add(await this.ask("inspect_article", { row, ...settings, alone: true }));
       } finally {
         this.form.disabled = false;
         status.textContent = "";
       }
     });
-    return h("fieldset.halves.form", { hidden: "", "aria-label": "An article of your own" }, [
+    return h("fieldset.in-halves.in-form", { hidden: "", "aria-label": "An article of your own" }, [
       field("Article to inspect", this.article),
       h(
-        "div.editing",
+        "div.ui-lines",
         field("Its reference", reference),
         field("Someone else’s summary", candidate),
-        h("div.actions", button("Inspect it", inspect, "primary"), status),
+        h("div.ui-row", button("Inspect it", inspect, "ui-primary"), status),
       ),
     ]);
   }
@@ -270,7 +286,7 @@ class Inspector {
   /** It comes filled with the Summarize tab's article. */
   toggleForm() {
     this.form.hidden = !this.form.hidden;
-    this.article.value ||= document.querySelector("#article textarea")?.value ?? "";
+    this.article.value ||= document.querySelector("#article")?.querySelector("textarea").value ?? "";
     if (!this.form.hidden) this.article.focus();
   }
 
@@ -287,13 +303,14 @@ class Inspector {
   }
 
   async exportCsv() {
-    const table = await ask("export_csv", lightRun(this.run));
+    const table = await this.ask("export_csv", lightRun(this.run));
     downloadCsv(this.fileName(this.run, ".csv"), table);
   }
 
   async compare(run, other) {
     const rows = [...run.rows]; // as they are now: more may be added
-    const found = await ask("compare_with", { first: lightRun(run), second: lightRun(other) });
+    const both = { first: lightRun(run), second: lightRun(other) };
+    const found = await this.ask("compare_with", both);
     if (![this.run, this.other].includes(other) && !this.mayDrop(this.other)) return;
     if (run !== this.run) this.show(run);
     this.other = other;

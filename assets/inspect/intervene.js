@@ -1,15 +1,23 @@
 /* Changing a draft, and having the model resume from it. */
+import { focusable, h, language, marked, put, quoted } from "../shared/dom.js";
+import { button, card, field, hint, options, problem } from "../shared/parts.js";
+import { placeFor, stepName } from "../shared/steps.js";
+import { differing } from "./difference.js";
+import { flagList, rowFacts } from "./parts.js";
 
 const CHANGES = ["added", "dropped", "moved"];
 
-class Intervention {
-  /** `words` are the article's, with their offsets, as the model splits them. */
-  constructor(row, words, { about, onKeep }) {
-    Object.assign(this, { row, about, onKeep });
+export class Intervention {
+  /** `words` are the article's, with their offsets, as the model splits them. @param {Row} row */
+  constructor(row, words, { ask, about, onKeep }) {
+    this.row = row;
+    this.ask = ask;
+    this.metrics = about.metrics;
+    this.onKeep = onKeep;
     const { text, steps } = row.trace;
     this.nodes = new Map(); // the article's words, by start offset
     const article = marked(text, words, (piece, [word]) => {
-      this.nodes.set(word.start, h("span.pick", { onclick: () => this.toggle(word) }, piece));
+      this.nodes.set(word.start, h("span.in-pick", { onclick: () => this.toggle(word) }, piece));
       return this.nodes.get(word.start);
     });
     const filled = steps.flatMap((step, i) =>
@@ -21,29 +29,29 @@ class Intervention {
       placeholder: "then press Enter",
       onkeydown: (event) => event.key === "Enter" && !event.isComposing && this.addTyped(),
     });
-    this.draft = h("div.draft", {
+    this.draft = h("div.ui-well.in-draft", {
       role: "group",
       "aria-label": "Your draft",
       lang: language(text),
     });
-    this.go = button("Resume from this draft", () => this.resume(), "primary");
-    this.status = h("span.hint", { role: "status" });
-    this.result = h("div.outcome");
+    this.go = button("Resume from this draft", () => this.resume(), "ui-primary");
+    this.status = h("span.ui-hint", { role: "status" });
+    this.result = h("div.ui-ruled.in-outcome");
     const picking = { ...focusable("Article to pick words from"), lang: language(text) };
     const undo = button("Undo changes", () => this.restart());
     const source = h(
       "div",
       hint("Click a word of the article to add it to the draft, or to drop it."),
-      h("div.article", picking, article),
+      h("div.ui-well.in-article", picking, article),
     );
-    const editing = h("div.editing", [
-      h("div.filters", field("Draft after", this.step), field("Add words", this.typed, "grows")),
+    const editing = h("div.ui-lines", [
+      h("div.ui-row.in-filters", field("Draft after", this.step), field("Add words", this.typed, "in-grows")),
       this.draft,
       hint("Click a word to drop it. Drag it, or press Shift and an arrow key, to move it."),
-      h("div.actions", this.go, undo, this.status),
+      h("div.ui-row", this.go, undo, this.status),
     ]);
     const title = "What if? Change the draft and resume";
-    this.node = card("intervene", title, h("div.halves", source, editing), this.result);
+    this.node = card("in-intervene", title, h("div.in-halves", source, editing), this.result);
     this.restart();
   }
 
@@ -52,18 +60,14 @@ class Intervention {
     this.draw();
   }
 
-  /** A new word goes in after the one that stands nearest before it in the article. */
+  /** Adds a word to the draft, drops it, or takes either back. */
   toggle(word) {
     const held = this.tokens.includes(word)
       ? word
       : this.tokens.find(({ start }) => start === word.start);
     if (held?.added) this.tokens.splice(this.tokens.indexOf(held), 1);
     else if (held) held.dropped = !held.dropped;
-    else {
-      const earlier = this.tokens.filter(({ start }) => start != null && start < word.start);
-      const before = earlier.reduce((a, b) => (b.start > a.start ? b : a), earlier[0]);
-      this.tokens.splice(this.tokens.indexOf(before) + 1, 0, { ...word, id: -1, added: true });
-    }
+    else this.tokens.splice(placeFor(word, this.tokens), 0, { ...word, id: -1, added: true });
     this.draw(held);
   }
 
@@ -73,7 +77,7 @@ class Intervention {
     if (!typed.trim()) return;
     this.typed.value = "";
     const draft = this.tokens.map((token, id) => ({ ...token, id }));
-    this.adding = ask("locate_words", { row: this.row, draft, typed });
+    this.adding = this.ask("locate_words", { row: this.row, draft, typed });
     try {
       for (const token of await this.adding)
         if (token.start == null) this.tokens.push({ ...token, added: true });
@@ -97,7 +101,7 @@ class Intervention {
     const had = [...this.draft.children].indexOf(document.activeElement);
     const chips = this.tokens.map((token, i) =>
       h(
-        `span.token.${token.dropped ? "dropped" : token.added ? "added" : token.moved ? "moved" : ""}`,
+        `span.in-token.${token.dropped ? "in-dropped" : token.added ? "in-added" : token.moved ? "in-moved" : ""}`,
         {
           role: "button",
           tabindex: 0,
@@ -146,7 +150,7 @@ class Intervention {
     this.go.disabled = true;
     this.status.textContent = "Editing… The first run waits for the models to load.";
     try {
-      this.show(await ask("resume_row", { row: this.row, draft, changes }), story);
+      this.show(await this.ask("resume_row", { row: this.row, draft, changes }), story);
     } catch (error) {
       put(this.result, problem(error.message));
     }
@@ -156,33 +160,29 @@ class Intervention {
   }
 
   show({ row, pair, fates }, story) {
-    const { metrics, whatIfTag } = this.about;
     const note = [story, ...fates.map(({ text, message }) => `“${text}”: ${message}`)].join(" ");
     const fate = ({ text, action, message }) =>
-      h("li", h(`span.${action}`, text), ` was ${action}. `, message);
+      h("li", h(`span.in-${action}`, text), ` was ${action}. `, message);
     const told = fates.length > 0 && [
       h("h4", "What became of each change"),
-      h("ul.fates", fates.map(fate)),
+      h("ul.in-fates", fates.map(fate)),
     ];
-    const keep = button(
-      "Keep it as a row, and play it",
-      () => this.onKeep({ ...row, tags: [whatIfTag], note }, this.row),
-      "small",
-    );
+    const onKeep = () => this.onKeep({ ...row, note }, this.row);
+    const keep = button("Keep it as a row, and play it", onKeep, "ui-small");
     const side = (head, remark, shown, stretches, tag, changes) =>
-      h("div.side", [
+      h("div.ui-lines.in-side", [
         head,
         hint(remark),
         differing(shown.summary, stretches, tag),
-        rowFacts(shown, metrics, changes),
+        rowFacts(shown, this.metrics, changes),
         flagList(shown.flags),
       ]);
     const remark = pair.changed_share
       ? "Struck through: what your run lacks."
       : "Your run ends on the same words.";
     const theirs = side(h("h4", "The model’s own run"), remark, this.row, pair.only_second, "del");
-    const head = h("div.head", h("h4", "Your run"), keep);
+    const head = h("div.ui-row.in-head", h("h4", "Your run"), keep);
     const ours = side(head, story, row, pair.only_first, "ins", pair.changes);
-    put(this.result, h("div.halves", theirs, ours), told);
+    put(this.result, h("div.in-halves", theirs, ours), told);
   }
 }

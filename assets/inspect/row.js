@@ -1,4 +1,13 @@
 /* One row in depth: its flags, each word's history, the player, blame and notes. */
+import { editedByRule, RULE_STORY } from "../shared/check.js";
+import { facts, h, isWord, put, redraw } from "../shared/dom.js";
+import { button, card, field, heading, hint, problem } from "../shared/parts.js";
+import { EditPlayer } from "../shared/player.js";
+import { blameCard } from "./blame.js";
+import { stepsCard } from "./charts.js";
+import { Evidence } from "./evidence.js";
+import { Intervention } from "./intervene.js";
+import { flagList, meter, notesOf, ownText, prose, rowFacts } from "./parts.js";
 
 const ACTIONS = {
   started: ["In the first draft", "start"],
@@ -9,18 +18,15 @@ const ACTIONS = {
   inserted: ["Inserted", "fill"],
 };
 
-function flagList(flags, onPoint = () => {}) {
-  const item = (flag) => {
-    const pointing = { onpointerenter: () => onPoint(flag), onpointerleave: () => onPoint() };
-    return h("li", pointing, h("span.chip.flag", readable(flag.kind)), " ", flag.message);
-  };
-  return flags.length ? h("ul.flags", flags.map(item)) : null;
-}
-
-class RowView {
-  constructor({ about, onStep, onNote, onKeep }) {
-    Object.assign(this, { about, onStep, onNote, onKeep });
-    this.node = h("div.row");
+export class RowView {
+  /** @param {Ask} ask */
+  constructor(ask, about, { onStep, onNote, onKeep }) {
+    this.ask = ask;
+    this.about = about;
+    this.onStep = onStep;
+    this.onNote = onNote;
+    this.onKeep = onKeep;
+    this.node = h("div.ui-stack.in-row");
   }
 
   close() {
@@ -30,10 +36,11 @@ class RowView {
     put(this.node);
   }
 
+  /** @param {Row} row */
   async open(row) {
     this.row = row;
     this.node.ariaBusy = "true";
-    const read = await ask("read_row", { row }).catch((error) => error);
+    const read = await this.ask("read_row", { row }).catch((error) => error);
     if (this.row !== row) return; // another was picked meanwhile
     this.node.ariaBusy = null;
     this.player?.destroy();
@@ -42,7 +49,7 @@ class RowView {
     const edited = row.trace.steps?.length > 0;
     const scored = row.step_scores.length === row.trace.steps?.length;
     this.histories = new Map(read.histories.map((history) => [history.id, history]));
-    const stage = h("div.playing", {
+    const stage = h("div.in-playing", {
       onclick: ({ target }) => this.pickInPlayer(target),
       // The player's own keys also reach the words that were deleted.
       onkeydown: ({ key }) =>
@@ -50,15 +57,15 @@ class RowView {
         this.histories.has(this.player.pointed) &&
         this.tell(this.player.pointed),
     });
-    this.history = edited && h("section.card.history", { "aria-live": "polite" });
+    this.history = edited && h("section.ui-card.in-history", { "aria-live": "polite" });
     const go = (step) => this.player.go(step);
     this.evidence = row.claims.length > 0 && new Evidence(row);
     const played = edited || !this.evidence; // without edits, the player only shows the article
     redraw(this.node, [
       this.header(row),
-      h(`div.depth.${edited ? "" : "plain"}`, [
-        h("div.column", this.summary(row, read.tokens), played && stage),
-        edited && h("div.column", this.history, scored && stepsCard(row, this.about, go)),
+      h(`div.in-depth.${edited ? "" : "in-plain"}`, [
+        h("div.in-column", this.summary(row, read.tokens), played && stage),
+        edited && h("div.in-column", this.history, scored && stepsCard(row, this.about, go)),
       ]),
       row.reference && blameCard(row, this.about),
       edited && new Intervention(row, read.words, this).node,
@@ -79,24 +86,27 @@ class RowView {
       this.onNote();
     };
     const turn = (label, name, by) =>
-      button(label, () => this.onStep(by), "small", { "aria-label": name, title: name });
+      button(label, () => this.onStep(by), "ui-small", { "aria-label": name, title: name });
     const turns = [turn("‹", "Previous row", -1), turn("›", "Next row", 1)];
     const own = Object.keys(row.columns).map((name) => [name, ownText(row, name) || "–"]);
-    return h("div.card.rowhead", { oninput }, [
+    return h("div.ui-card.in-rowhead", { oninput }, [
       h(
-        "div.actions",
+        "div.ui-row",
         turns,
-        h("h2", { title: row.id }, `Row ${row.id}`),
-        h("span.chip", row.model),
-        row.what_if && h("span.chip", { title: "It counts in no mean or total" }, "what if"),
+        h("h2.ui-clipped", { title: row.id }, `Row ${row.id}`),
+        h("span.ui-chip", row.model),
+        row.what_if && h("span.ui-chip", { title: "It counts in no mean or total" }, "what if"),
       ),
       field("Tags", tags),
-      field("Note", note, "grows"),
-      own.length > 0 && h("div.own", facts(own)),
+      field("Note", note, "in-grows"),
+      own.length > 0 && h("div.in-own", facts(own)),
     ]);
   }
 
-  /** `tokens` are the last draft's, in order, each with its offsets in the summary. */
+  /**
+   * `tokens` are the last draft's, in order, each with its offsets in the summary.
+   * @param {Row} row
+   */
   summary(row, tokens) {
     const local = row.flags.filter(({ kind }) => kind !== "not_converged");
     this.pieces = [];
@@ -106,7 +116,7 @@ class RowView {
       const flags = covering.filter((span) => "kind" in span);
       const gap = flags.every(({ kind }) => kind === "lost_keyword");
       const node = h(
-        `span.${id == null ? "" : "pick"}.${flags.length ? (gap ? "gap" : "flagged") : ""}`,
+        `span.${id == null ? "" : "in-pick"}.${flags.length ? (gap ? "in-gap" : "in-flagged") : ""}`,
         { title: flags.map(({ message }) => message).join("\n") || null },
         piece,
       );
@@ -129,11 +139,11 @@ class RowView {
         if (claim) this.evidence.show(claim);
       });
     }
-    const light = (flag) =>
-      this.pieces.forEach(({ node, flags }) =>
-        node.classList.toggle("in-pointed", flags.includes(flag)),
-      );
-    const findings = h("div.findings", [
+    const light = (flag) => {
+      for (const { node, flags } of this.pieces)
+        node.classList.toggle("in-pointed", flags.includes(flag));
+    };
+    const findings = h("div.ui-lines", [
       rowFacts(row, this.about.metrics),
       flagList(row.flags, light),
       notesOf(row, this.about.metrics).map((note) => hint(note)),
@@ -142,8 +152,8 @@ class RowView {
         "Flags are heuristics: they miss errors, and mark some text that is fine.",
       ),
     ]);
-    const judged = this.evidence && h("div.judged", text, this.evidence.node, findings);
-    return card("summary", "Summary", judged || [text, findings]);
+    const judged = this.evidence && h("div.in-judged", text, this.evidence.node, findings);
+    return card("in-summary", "Summary", judged || [text, findings]);
   }
 
   /** The word of the summary that the model was least sure of. */
@@ -176,11 +186,11 @@ class RowView {
       history.decisions.some(({ runners_up }) => runners_up.length);
     put(this.history, [
       heading("A word’s history"),
-      h("p.subject", history.text),
+      h("p.in-subject", history.text),
       this.origin(history),
       editedByRule(this.row.trace).has(id) && hint(RULE_STORY),
       h(
-        "ol.decisions",
+        "ol.in-decisions",
         history.decisions.map((each) => this.decision(each)),
       ),
       hint(
@@ -199,20 +209,20 @@ class RowView {
     const jump = h("button", { title, onclick: () => this.player.go(step) }, label);
     const odds = (p) => p != null && [meter(p), h("b", p.toFixed(2))];
     const rival = ({ text, probability }) =>
-      h("li.odds", h("span", text ? `or “${text}”` : "or nothing"), odds(probability));
+      h("li.in-odds", h("span", text ? `or “${text}”` : "or nothing"), odds(probability));
     const rivals = runners_up.length
-      ? h("ul.rivals", runners_up.map(rival))
-      : action === "inserted" && probability != null && h("div.rivals", "No runner-up came close.");
-    return h("li", { "data-op": op }, h("div.odds", jump, odds(probability)), rivals);
+      ? h("ul.ui-hint.in-rivals", runners_up.map(rival))
+      : action === "inserted" && probability != null && h("div.ui-hint.in-rivals", "No runner-up came close.");
+    return h("li", { "data-op": op }, h("div.in-odds", jump, odds(probability)), rivals);
   }
 
   origin({ start, end }) {
-    if (start == null) return h("p.origin", "Not copied from the article.");
+    if (start == null) return h("p.ui-well.in-origin", "Not copied from the article.");
     const characters = Array.from(this.row.trace.text);
     const text = (from, to) => characters.slice(Math.max(0, from), to).join("");
     const before = start > 50 ? text(start - 50, start).replace(/^\S*/, "…") : text(0, start);
     const after =
       end + 50 < characters.length ? text(end, end + 50).replace(/\S*$/, "…") : text(end);
-    return h("p.origin", before, h("mark", text(start, end)), after);
+    return h("p.ui-well.in-origin", before, h("mark", text(start, end)), after);
   }
 }

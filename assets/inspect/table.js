@@ -1,14 +1,18 @@
 /* The run's table, with its filters and its totals. */
+import { count, facts, focusable, h, put, redraw, sum } from "../shared/dom.js";
+import { button, card, field, heading, hint, options, select } from "../shared/parts.js";
+import { STAGE_COLOURS } from "./blame.js";
+import { EMPTY, facetsOf, groupsCard, meanColumns, meanOf, valueId } from "./groups.js";
+import { byId, counted, figure, flagChips, meter, oracleRouge, Pager, readable } from "./parts.js";
 
 const PAGE_ROWS = 50;
 const COLUMN_METRICS = ["faithfulness", "coverage", "rouge1"]; // and the one picked under "Score"
 const OWN_COLUMNS = 2; // shown in the table, beside those that it is filtered or grouped by
-const oracleRouge = (row) => row.blame?.oracle?.scores.rouge1;
-const byId = new Intl.Collator("en", { numeric: true });
 
-class RunTable {
+export class RunTable {
   constructor(about, onOpen) {
-    Object.assign(this, { about, onOpen, rows: [], shown: [], order: null });
+    this.about = about;
+    this.onOpen = onOpen;
     const refilter = () => this.refresh(0);
     const any = (label, names) => [["", label], ...names.map((name) => [name, readable(name)])];
     const bound = (placeholder) =>
@@ -20,39 +24,40 @@ class RunTable {
     this.rounds = select([]);
     this.tag = select([]);
     this.metric = select([]);
-    [this.column, this.value, this.group] = [select([]), select([]), select([])];
+    this.column = select([]);
+    this.value = select([]);
+    this.group = select([]);
     this.column.addEventListener("input", () => (this.value.value = ""));
-    [this.low, this.high] = [bound("from"), bound("to")];
-    this.filters = [this.search, this.flag, this.stage, this.rounds, this.tag, this.low, this.high];
-    this.filters.push(this.value);
-    this.clear = button("Clear filters", () => (this.reset(), refilter()), "small");
+    const [low, high] = [bound("from"), bound("to")];
+    this.filters = [this.search, this.flag, this.stage, this.rounds, this.tag, low, high, this.value];
+    this.clear = button("Clear filters", () => (this.reset(), refilter()), "ui-small");
 
     this.head = h("tr");
     this.body = h("tbody");
     this.scroller = h(
-      "div.scroller",
+      "div.in-scroller",
       focusable("Rows"),
       h("table", h("thead", this.head), this.body),
     );
     this.pager = new Pager(PAGE_ROWS, (first, last) =>
       this.drawRows(this.shown.slice(first, last)),
     );
-    this.tally = h("span.hint.tally", { role: "status" });
-    const filters = h("div.filters", { oninput: refilter }, [
-      field("Search", this.search, "grows"),
+    this.tally = h("span.ui-hint.in-tally", { role: "status" });
+    const filters = h("div.ui-row.in-filters", { oninput: refilter }, [
+      field("Search", this.search, "in-grows"),
       field("Flag", this.flag),
       field("Blame", this.stage),
       field("Rounds", this.rounds),
       field("Tag", this.tag),
-      h("div.range", field("Score", this.metric), this.low, this.high),
-      h("div.range", field("Column", this.column), field("Value", this.value)),
+      h("div.in-range", field("Score", this.metric), low, high),
+      h("div.in-range", field("Column", this.column), field("Value", this.value)),
       field("Group by", this.group),
     ]);
     const how = hint("· Click a row to open it below, or a column’s name to sort.");
-    const foot = h("div.foot", this.tally, this.clear, how, this.pager.node);
-    this.totals = card("totals", null);
-    this.grouping = h("div.grouping");
-    const pair = h("div.pair", card("table", null, filters, this.scroller, foot), this.totals);
+    const foot = h("div.ui-row.in-foot", this.tally, this.clear, how, this.pager.node);
+    this.totals = card("in-totals", null);
+    this.grouping = h("div");
+    const pair = h("div.in-pair", card("in-table", null, filters, this.scroller, foot), this.totals);
     this.nodes = [pair, this.grouping];
   }
 
@@ -60,38 +65,41 @@ class RunTable {
     for (const control of this.filters) control.value = "";
   }
 
+  /** @param {Row[]} rows */
   load(rows) {
-    Object.assign(this, { rows, order: null, current: null });
+    this.rows = rows;
+    this.order = this.current = null;
     this.reset();
     for (const control of [this.metric, this.column, this.group]) put(control).dataset.offered = "";
     this.refresh(0);
     this.scroller.scrollTop = 0;
   }
 
-  /** Each column's label, what it sorts by, and its cell. Those with nothing in them are left out. */
+  /** Those with nothing in them are left out. @returns {Column[]} */
   columns() {
     const { metrics } = this.about;
     const stage = this.stage.value;
     const number = (label, key, show = figure) => ({
       label,
       key,
-      style: "number",
+      style: "in-number",
       cell: (row) => show(key(row)),
     });
     const blamed = (row) =>
       row.blame && (stage ? (row.blame.counts[stage] ?? 0) : sum(Object.values(row.blame.counts)));
     const scores = [...new Set([...COLUMN_METRICS, this.metric.value])];
+    /** @type {Column[]} */
     const all = [
       {
         label: "Id",
         key: (row) => `${row.id}`,
-        cell: (row) => h("button.open", { title: row.id }, `${row.id}`),
+        cell: (row) => h("button.ui-clipped.in-open", { title: row.id }, `${row.id}`),
       },
       {
         label: "Summary",
         key: (row) => row.summary,
-        cell: (row) => [row.what_if && [h("span.chip", "what if"), " "], row.summary.slice(0, 200)],
-        style: "wide",
+        cell: (row) => [row.what_if && [h("span.ui-chip", "what if"), " "], row.summary.slice(0, 200)],
+        style: "in-wide",
       },
       { label: "Flags", key: (row) => row.flags.length, cell: flagChips, falling: true },
       ...scores.map((name) => number(metrics[name], (row) => row.scores[name])),
@@ -116,8 +124,8 @@ class RunTable {
       (facet, i) => facet.own && (i < OWN_COLUMNS || picked.includes(facet.id)),
     );
     const column = ({ id, label, text, key, numeric }) => ({
-      ...{ id, label, key, style: numeric ? "number" : "" },
-      cell: (row) => h("span.cell", { title: text(row).slice(0, 300) }, text(row).slice(0, 80)),
+      ...{ id, label, key, style: numeric ? "in-number" : "" },
+      cell: (row) => h("span.ui-clipped.in-cell", { title: text(row).slice(0, 300) }, text(row).slice(0, 80)),
     });
     return filled.toSpliced(1, 0, ...own.map(column)).map((each) => ({ id: each.label, ...each }));
   }
@@ -139,7 +147,7 @@ class RunTable {
       return words.every((word) => text.includes(word));
     };
     const inRange = (score) =>
-      score != null && score >= (low || -Infinity) && score <= (high || Infinity);
+      score != null && score >= +(low || -Infinity) && score <= +(high || Infinity);
     const column = this.facet(this.column);
     const scoreOf = this.facet(this.metric)?.key ?? ((row) => row.scores[this.metric.value]);
     return (row) =>
@@ -161,7 +169,7 @@ class RunTable {
       const keys = new Map(this.shown.map((row) => [row, sorted.key(row)]));
       this.shown.sort((one, other) => {
         const [a, b] = [keys.get(one), keys.get(other)];
-        if (a == null || b == null) return (a == null) - (b == null);
+        if (a == null || b == null) return Number(a == null) - Number(b == null);
         return this.order.sign * (typeof a === "string" ? byId.compare(a, b) : a - b);
       });
     }
@@ -179,9 +187,10 @@ class RunTable {
   /** Fills the filters' lists from the rows. */
   offerChoices() {
     const found = (control, of, id = (name) => name) => {
-      const pairs = this.rows.flatMap(of).map((name) => [id(name), name.slice(0, 60) || EMPTY]);
-      if (control.value) pairs.push([control.value, control.selectedOptions[0].text]);
-      const sorted = [...new Map(pairs)].sort(([a], [b]) => byId.compare(a, b));
+      const names = this.rows.flatMap(of);
+      const labels = new Map(names.map((name) => [id(name), name.slice(0, 60) || EMPTY]));
+      if (control.value) labels.set(control.value, control.selectedOptions[0].text);
+      const sorted = [...labels].sort(([a], [b]) => byId.compare(a, b));
       offer(control, [["", "all"], ...sorted]);
     };
     found(this.rounds, (row) => (row.rounds == null ? [] : `${row.rounds}`));
@@ -204,7 +213,7 @@ class RunTable {
         this.refresh(0);
       };
       const sort = sign !== 0 && (sign > 0 ? "ascending" : "descending");
-      const sorter = h("button", { title, onclick }, label);
+      const sorter = h("button.ui-clipped", { title, onclick }, label);
       return h(`th.${style}`, { scope: "col", "aria-sort": sort }, sorter);
     });
     redraw(this.head, cells);
@@ -217,7 +226,7 @@ class RunTable {
       return h("tr", { onclick: () => this.onOpen(row, true), "aria-current": current }, cells);
     };
     const reason = this.rows.length ? "No row passes these filters." : "No rows yet.";
-    const none = h("tr", h("td.hint", { colspan: this.cells.length }, reason));
+    const none = h("tr", h("td.ui-hint", { colspan: this.cells.length }, reason));
     redraw(this.body, rows.length ? rows.map(line) : none);
   }
 
@@ -276,9 +285,9 @@ class RunTable {
         filter.value = filter.value === name ? "" : name;
         this.refresh(0);
       };
-      const style = `--in-colour: ${STAGE_COLOURS[name] ?? "var(--in-flag)"}`;
+      const style = `--ek-colour: ${STAGE_COLOURS[name] ?? "var(--ek-flag)"}`;
       const parts = [h("span", readable(name)), meter(totals[i] / Math.max(1, ...totals))];
-      return h("button.bar", { onclick, style }, parts, totals[i].toLocaleString("en"));
+      return h("button.in-bar", { onclick, style }, parts, totals[i].toLocaleString("en"));
     };
     return h("div", heading(title), names.map(bar));
   }
@@ -292,18 +301,11 @@ function offer(control, pairs) {
   if (pairs.some(([id]) => id === value)) control.value = value;
 }
 
-function flagChips({ flags }) {
-  const kinds = [...new Set(flags.map(({ kind }) => readable(kind)))];
-  const more =
-    kinds.length > 1 && h("span.hint", { title: kinds.join(", ") }, ` +${kinds.length - 1}`);
-  return kinds.length ? [h("span.chip.flag", kinds[0]), more] : null;
-}
-
 const noteChips = ({ tags, note }) =>
   h(
-    "span.noted",
+    "span.ui-clipped.in-noted",
     { title: note },
-    tags.map((tag) => [h("span.chip", tag), " "]),
+    tags.map((tag) => [h("span.ui-chip", tag), " "]),
     note.slice(0, 80),
   );
 
@@ -312,5 +314,5 @@ function blameBar({ counts }) {
   const title = stages.map((stage) => `${readable(stage)} ${counts[stage]}`).join(", ");
   const part = (stage) =>
     h("i", { style: `flex: ${counts[stage]}; background: ${STAGE_COLOURS[stage]}` });
-  return h("span.stack", { title }, stages.map(part));
+  return h("span.in-stack", { title }, stages.map(part));
 }

@@ -1,5 +1,10 @@
 /* The visitor edits a draft by hand, and is marked against the oracle. */
-Learn.views.actions = ({ answer }, tools) => {
+import { count, h, put } from "../shared/dom.js";
+import { spaced, word } from "../shared/steps.js";
+import { card, editCounts, morph, tally } from "./parts.js";
+
+/** @type {LessonView} */
+export const actions = ({ answer }, tools) => {
   const [oracle] = answer.traces;
   const target = oracle.steps.at(-1).tokens.map(({ text }) => text);
   const best = editCounts(oracle);
@@ -7,8 +12,8 @@ Learn.views.actions = ({ answer }, tools) => {
   let [held, ids] = [null, 1000]; // the token in hand, and the next new id
 
   const now = () => past.at(-1);
-  const [board, tray, score] = [h("div.board.words.well"), h("div.tray"), h("div.scores")];
-  const hint = h("p.remark", { "aria-live": "polite" });
+  const [board, tray, score] = [h("div.ui-row.ln-board.ln-words.ui-well"), h("div.ui-row.ln-tray"), h("div.ln-scores")];
+  const hint = h("p.ln-remark", { "aria-live": "polite" });
 
   // The draft after a move, or nothing if it can't be made. `i` is a token, and `at` a gap.
   const MOVES = {
@@ -16,7 +21,7 @@ Learn.views.actions = ({ answer }, tools) => {
     move: (draft, i, at) =>
       draft[i]?.text &&
       at <= draft.length &&
-      draft.toSpliced(i, 1).toSpliced(at - (i < at), 0, { ...draft[i], op: "reposition", earlier: at < i }),
+      draft.toSpliced(i, 1).toSpliced(i < at ? at - 1 : at, 0, { ...draft[i], op: "reposition", earlier: at < i }),
     open: (draft, at) => at <= draft.length && draft.toSpliced(at, 0, { id: ids++, text: null, op: "placeholder" }),
     fill: (draft, i, j) =>
       draft[i]?.text === null && target[j] && draft.with(i, { ...draft[i], text: target[j], op: "fill" }),
@@ -97,11 +102,11 @@ Learn.views.actions = ({ answer }, tools) => {
     const gap = (at) => {
       const where = at < draft.length ? `before ${draft[at].text ?? "the placeholder"}` : "at the end";
       const label = `${held?.text ? "Move here" : "Open a placeholder"}, ${where}`;
-      return h("button.gap", { "data-gap": at, "aria-label": label, onclick: () => drop(at) });
+      return h("button.ln-gap", { "data-gap": at, "aria-label": label, onclick: () => drop(at) });
     };
     const piece = (token) =>
       h(
-        `button.ek-word.piece.${token.op ? `ek-${token.op}` : ""}.${token.earlier ? "ek-earlier" : ""}`,
+        `button.ek-word.ln-piece.${token.op ? `ek-${token.op}` : ""}.${token.earlier ? "ek-earlier" : ""}`,
         {
           "data-id": token.id,
           "aria-label": token.text ?? "placeholder",
@@ -111,7 +116,7 @@ Learn.views.actions = ({ answer }, tools) => {
         },
         token.text,
       );
-    morph(board, [draft.map((t, at) => h("span.unit", gap(at), piece(t))), gap(draft.length)]);
+    morph(board, [draft.map((t, at) => h("span.ln-unit", gap(at), piece(t))), gap(draft.length)]);
     board.classList.toggle("ln-holding", Boolean(held?.text));
 
     const fillWith = (text) => () => commit("fill", draft.indexOf(held), target.indexOf(text));
@@ -120,11 +125,11 @@ Learn.views.actions = ({ answer }, tools) => {
     put(
       tray,
       held?.text === null
-        ? bank.map((text) => h("button.ek-word.ek-fill.piece", { onclick: fillWith(text) }, text))
-        : h("button.pill.bin", { "aria-disabled": `${!held}`, onclick: remove }, "Delete"),
-      h("span.push"),
-      h("button.pill", { disabled: past.length < 2, onclick: undo(1) }, "Undo"),
-      h("button.pill", { disabled: past.length < 2, onclick: undo(past.length - 1) }, "Restart"),
+        ? bank.map((text) => h("button.ek-word.ek-fill.ln-piece", { onclick: fillWith(text) }, text))
+        : h("button.ui-pill.ln-bin", { "aria-disabled": `${!held}`, onclick: remove }, "Delete"),
+      h("span.ln-push"),
+      h("button.ui-pill", { disabled: past.length < 2, onclick: undo(1) }, "Undo"),
+      h("button.ui-pill", { disabled: past.length < 2, onclick: undo(past.length - 1) }, "Restart"),
     );
     if (hadFocus) {
       const next = tray.querySelector(".ln-piece") ?? board.querySelector("[aria-pressed=true]");
@@ -143,7 +148,7 @@ Learn.views.actions = ({ answer }, tools) => {
           ? "Choose a word to fill the placeholder."
           : `Choose a gap for “${held.text}”, or delete it.`;
     const cell = (name, total, detail) =>
-      h("div", h("h4", name), h("b.big", `${total}`), h("span.note", detail));
+      h("div", h("h4", name), h("b.ln-big", `${total}`), h("span.ln-note", detail));
     const told = solved || tools.revealed;
     put(
       score,
@@ -156,7 +161,7 @@ Learn.views.actions = ({ answer }, tools) => {
   tools.tell(h("b", `${best.cost}`), `: ${tally(best)}. The oracle, an algorithm that sees the target, always finds the cheapest way.`);
 
   return [
-    card("Target", null, h("p.words.large", target.length > 0 && spaced(target.map((text) => word(text))))),
+    card("Target", null, h("p.ln-words.ln-large", target.length > 0 && spaced(target.map((text) => word(text))))),
     card("Your draft", null, board, tray, hint),
     card("Score", tools.watch(0, "Show the oracle’s way"), score),
   ];

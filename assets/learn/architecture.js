@@ -1,5 +1,10 @@
 /* The paper's architecture (its section 3.3), whose parts light up as a trace plays. */
-Learn.views.architecture = ({ answer }, tools) => {
+import { count, h, marked, put } from "../shared/dom.js";
+import { readSteps } from "../shared/steps.js";
+import { card, doing, firstDraft, stageFor, unmarked } from "./parts.js";
+
+/** @type {LessonView} */
+export const architecture = ({ answer }, tools) => {
   const [trace] = answer.traces;
   const steps = readSteps(trace);
   const stage = stageFor(steps);
@@ -11,24 +16,24 @@ Learn.views.architecture = ({ answer }, tools) => {
   const formula = (text) =>
     text.split(/([_^]\{.*?\})/).map((piece, i) => (i % 2 ? h(piece[0] === "_" ? "sub" : "sup", piece.slice(2, -1)) : piece));
   const part = (name, title, equation, ...lines) =>
-    place(name, "div.part", h("header", h("h4", title), equation && h("small", equation)), lines);
-  const says = (text) => h("p.note", formula(text));
+    place(name, "div.ln-part", h("header.ui-row", h("h4", title), equation && h("small", equation)), lines);
+  const says = (text) => h("p.ln-note", formula(text));
   const arrow = (name, towards, label) => {
     const turn = { down: 0, left: 90, up: 180, right: 270 }[towards];
     const path = h("path", { d: "M10 0V19M4 12L10 19L16 12", transform: `rotate(${turn} 10 10)` });
     const picture = h("svg", { viewBox: "0 0 20 20", "aria-hidden": "true" }, path);
-    return place(name, `div.arrow.${towards}`, picture, label && h("span", formula(label)));
+    return place(name, `div.ln-arrow.ln-${towards}`, picture, label && h("span", formula(label)));
   };
 
-  const source = h("p.source");
+  const source = h("p.ln-source");
   const heads = [
     part("reposition", "Reposition", "Eq. 6", says("softmax(h_{i} · [e_{0}; …; e_{n}])"), says("e_{0} deletes")),
     part("placeholder", "Placeholders", "Eq. 7", says("softmax([h_{i}; h_{i+1}] W_{plh}^{T})"), says("how many in each gap")),
     part("fill", "Tokens", "Eq. 8", says("softmax(h_{i} W_{tok}^{T})"), says("a word for each")),
   ];
   const diagram = h(
-    "div.diagram",
-    place("source", "div.part", source),
+    "div.ln-diagram",
+    place("source", "div.ln-part", source),
     arrow("read", "down", "X"),
     part("encoder", "Encoder", null, says("a state for each source word")),
     arrow("scored", "right", "H"),
@@ -40,7 +45,7 @@ Learn.views.architecture = ({ answer }, tools) => {
     part("draft", "Draft", null, stage.node),
     arrow("states", "down", "h"),
     arrow("edit", "up", "edits"),
-    place("heads", "div.heads", heads),
+    place("heads", "div.ln-heads", heads),
   );
 
   const frames = [
@@ -71,7 +76,7 @@ Learn.views.architecture = ({ answer }, tools) => {
   }[trace.stop_reason];
   frames.push({ lit: ["draft"], step: unmarked(steps.at(-1)), said: `${stop}, so the draft is the summary.` });
 
-  const caption = h("p.caption", { "aria-live": "polite" });
+  const caption = h("p.ln-caption", { "aria-live": "polite" });
   function draw(at) {
     const { lit, step, said } = frames[at];
     for (const [name, node] of Object.entries(parts)) node.classList.toggle("ln-lit", lit.includes(name));
@@ -90,5 +95,5 @@ Learn.views.architecture = ({ answer }, tools) => {
     trace.heads === "paper"
       ? `${trace.model} has these heads, but learnt for minutes where the paper’s learnt for days.`
       : `The formulas are the paper’s. ${trace.model} makes the same three decisions with heads of our own.`;
-  return card("From source to summary", [transport, tools.watch(0)], caption, diagram, h("p.note", whose));
+  return card("From source to summary", [transport, tools.watch(0)], caption, diagram, h("p.ln-note", whose));
 };

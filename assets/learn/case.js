@@ -1,5 +1,10 @@
 /* One run from start to finish, as in the paper's Table 6. All that is said of it is read from it. */
-Learn.views.case = ({ answer, finding }, tools) => {
+import { count, h } from "../shared/dom.js";
+import { readSteps } from "../shared/steps.js";
+import { card, doing, editCounts, firstDraft, stepRows, tally, unfolding } from "./parts.js";
+
+/** @type {LessonView} */
+export const caseStudy = ({ answer, finding }, tools) => {
   const [trace] = answer.traces;
   const { reworded } = answer;
   const rows = stepRows(trace, true);
@@ -16,8 +21,8 @@ Learn.views.case = ({ answer, finding }, tools) => {
   return card(
     `${count(rounds, "round")} of edits: ${tally(editCounts(trace))}`,
     [unfolding(tools.controls, "Steps shown", rows), tools.watch(0)],
-    h("p.source", h("b", "Source "), trace.text),
+    h("p.ln-source", h("b", "Source "), trace.text),
     rows,
-    h("p.finding", `It starts from ${firstDraft(trace)}. `, finding),
+    h("p.ui-ruled.ln-finding", `It starts from ${firstDraft(trace)}. `, finding),
   );
 };

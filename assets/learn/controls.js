@@ -1,13 +1,20 @@
 /* A figure's controls. They hold all of its state, so the same `values` draw the same figure: when
  * a lesson is returned to, when its link is opened, and when it is exported.
  */
-class Controls {
+import { h, reducedMotion } from "../shared/dom.js";
+import { pill, pills } from "../shared/parts.js";
+
+export class Controls {
   /**
    * `asked` are the values to start from, which may be anything that a link says. `changed` is
    * called when one changes; without it the figure is a still one.
+   * @param {Record<string, string>} asked @param {() => void} [changed]
    */
   constructor(asked, changed) {
-    Object.assign(this, { asked, changed, values: {}, choices: {} });
+    this.asked = asked;
+    this.changed = changed;
+    this.values = {};
+    this.choices = {};
   }
 
   set(name, value) {
@@ -17,7 +24,7 @@ class Controls {
 
   /** Each control draws its first value at once. The arrow keys move a figure's first slider. */
   slider(name, label, { value, ...range }, draw) {
-    const input = h("input.slider", { type: "range", "aria-label": label, ...range });
+    const input = h("input.ln-slider", { type: "range", "aria-label": label, ...range });
     const asked = parseFloat(this.asked[name]);
     const go = (to) => {
       input.value = to; // which brings it into range, and onto a step
@@ -46,7 +53,7 @@ class Controls {
    * A slider over the frames 0 to `last`, and a button that plays them, waiting `pause(frame)`
    * milliseconds before each. It opens on the last, unless it will `autoplay` when first seen.
    */
-  transport(label, { last, pause = () => 1800, autoplay = false }, draw) {
+  transport(label, { last, pause = (_frame) => 1800, autoplay = false }, draw) {
     let timer;
     const stop = () => {
       timer = clearTimeout(timer);
@@ -60,7 +67,7 @@ class Controls {
       timer = setTimeout(play, pause(frame + 1), frame + 1);
     };
     const next = () => (slider.valueAsNumber + 1) % (last + 1);
-    const button = h("button.pill.main.run", { onclick: () => (timer ? stop() : play(next())) }, "Play");
+    const button = pill("Play", () => (timer ? stop() : play(next())), "ui-primary.ln-run");
     autoplay &&= Boolean(this.changed) && !("at" in this.asked) && !reducedMotion();
     const slider = this.slider("at", label, { max: last, value: autoplay ? 0 : last }, draw);
     slider.addEventListener("input", stop);
@@ -74,6 +81,6 @@ class Controls {
       });
       sight.observe(button);
     }
-    return h("div.controls", button, slider);
+    return h("div.ui-row.ln-controls", button, slider);
   }
 }

@@ -1,5 +1,9 @@
 /* The two headline models on one sentence, with what went wrong in each. */
-Learn.views.failures = ({ given, answer, finding }, tools) => {
+import { count, h, quoted } from "../shared/dom.js";
+import { card, stepRows, summaryOf, unfolding } from "./parts.js";
+
+/** @type {LessonView} */
+export const failures = ({ given, answer, finding }, tools) => {
   const HEADS = { paper: "The paper’s heads", anchored: "Anchored heads", rewriter: "Rewriter heads" };
   const STOPS = {
     cycle: "It came back to an earlier draft, and the loop was stopped.",
@@ -9,7 +13,7 @@ Learn.views.failures = ({ given, answer, finding }, tools) => {
   const flagging = (text, flagged) =>
     text
       .split(/([\p{L}\p{N}]+(?:[-,.][\p{L}\p{N}]+)*)/u)
-      .map((part) => (flagged.includes(part.toLowerCase()) ? h("span.flag", part) : part));
+      .map((part) => (flagged.includes(part.toLowerCase()) ? h("span.ln-flag", part) : part));
 
   const lists = answer.traces.map((trace) => stepRows(trace));
   const columns = answer.traces.map((trace, i) => {
@@ -28,8 +32,8 @@ Learn.views.failures = ({ given, answer, finding }, tools) => {
     return card(
       HEADS[trace.heads] ?? trace.model,
       tools.watch(i),
-      h("p.summary", trace.summary ? flagging(trace.summary, [...repeated, ...invented]) : summaryOf(trace)),
-      h("p.remarks", remarks.join(" ")),
+      h("p.ln-summary", trace.summary ? flagging(trace.summary, [...repeated, ...invented]) : summaryOf(trace)),
+      h("p.ln-remarks", remarks.join(" ")),
       lists[i],
     );
   });
@@ -50,16 +54,16 @@ Learn.views.failures = ({ given, answer, finding }, tools) => {
     card(
       "Two sets of heads, one sentence",
       unfolding(tools.controls, "Steps shown", ...lists),
-      h("p.source", given.text),
+      h("p.ln-source", given.text),
       given.reference &&
         h(
-          "p.source",
+          "p.ln-source",
           h("b", "Reference "),
           flagging(given.reference, answer.abstractive),
           answer.abstractive.length > 0 && h("small", " The marked words aren’t in the sentence."),
         ),
-      finding && h("p.finding", finding),
+      finding && h("p.ui-ruled.ln-finding", finding),
     ),
-    h("div.pair", columns),
+    h("div.ln-pair", columns),
   ];
 };

@@ -1,10 +1,13 @@
 /* The form for a visitor's own texts. */
+import { h, redraw } from "../shared/dom.js";
+import { pill, pills } from "../shared/parts.js";
 
 /**
  * Its fields stand as `typed` has them, and keep that up to date. They never hold an example's
  * texts unless the visitor asks for those of `example`.
+ * @param {Record<string, string>} typed @param {LessonCase} example
  */
-function formFields(fields, typed, example, { run, changed }) {
+export function formFields(fields, typed, example, { run, changed }) {
   const onkeydown = (event) => {
     if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
     event.preventDefault();
@@ -18,11 +21,11 @@ function formFields(fields, typed, example, { run, changed }) {
         typed[name] = key;
         if (typed[fields[0].name].trim()) run();
       };
-      return h("div.field", h("span", label), pills(label, choices, typed[name], choose));
+      return h("div.ui-field", h("span", label), pills(label, choices, typed[name], choose));
     }
     const oninput = ({ target }) => ((typed[name] = target.value), changed());
     const box = h("textarea", { name, rows: words > 25 ? 2 : 1, onkeydown, oninput }, typed[name]);
-    return h("label.field", h("span", label), box);
+    return h("label.ui-field", h("span", label), box);
   };
   const borrow = () => {
     for (const { name } of fields) typed[name] ||= example.given[name];
@@ -31,9 +34,9 @@ function formFields(fields, typed, example, { run, changed }) {
   };
   const parts = () => [
     fields.map(field),
-    h("button.pill.main", { onclick: run }, "Run"),
-    example && h("button.pill", { onclick: borrow }, `Fill blanks from “${example.title}”`),
+    pill("Run", run, "ui-primary"),
+    example && pill(`Fill blanks from “${example.title}”`, borrow),
   ];
-  const node = h("div.form", parts());
+  const node = h("div.ui-row.ln-form", parts());
   return node;
 }

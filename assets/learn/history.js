@@ -1,5 +1,10 @@
 /* What each kind of decoder may do to a draft; then one shot and Mask-Predict, pass by pass. */
-Learn.views.history = ({ given, answer }, tools) => {
+import { count, h, put, quoted } from "../shared/dom.js";
+import { word } from "../shared/steps.js";
+import { card, fraction } from "./parts.js";
+
+/** @type {LessonView} */
+export const decoders = ({ given, answer }, tools) => {
   const ACTS = {
     append: "fill",
     fill: "fill",
@@ -10,6 +15,7 @@ Learn.views.history = ({ given, answer }, tools) => {
   };
   const arxiv = (id) => `https://arxiv.org/abs/${id}`;
   const doi = (id) => `https://doi.org/${id}`;
+  /** @type {[string, string, string, string, string[]][]} */
   const DECODERS = [
     ["Autoregressive", "Vaswani et al. 2017", arxiv("1706.03762"), "nothing", ["append"]],
     ["One shot", "Gu et al. 2018", arxiv("1711.02281"), "a fixed length", ["fill"]],
@@ -24,16 +30,16 @@ Learn.views.history = ({ given, answer }, tools) => {
       "tr",
       h("th", { scope: "row" }, `${name} `, h("a", { href, target: "_blank", rel: "noopener" }, paper)),
       h("td", start),
-      h("td", acts.map((act) => [h("b.act", { "data-op": ACTS[act] }, act), " "])),
+      h("td", acts.map((act) => [h("b.ln-act", { "data-op": ACTS[act] }, act), " "])),
     );
   const heads = ["Decoder", "Starts from", "May"].map((name) => h("th", { scope: "col" }, name));
-  const table = h("table.decoders", h("tr", heads), DECODERS.map(decoder));
+  const table = h("table.ln-decoders", h("thead", h("tr", heads)), h("tbody", DECODERS.map(decoder)));
 
   const runs = new Map(answer.runs.map((drafts) => [drafts[0].words.length, drafts]));
-  const rows = answer.runs[0].map(() => h("dd.words"));
+  const rows = answer.runs[0].map(() => h("dd.ln-words"));
   const names = rows.map((_, pass) => h("dt", pass ? `Pass ${pass + 1}` : "One shot"));
-  const list = h("dl.steps.whole", rows.map((row, pass) => h("div", names[pass], row)));
-  const slots = h("span.number");
+  const list = h("dl.ln-steps.ln-whole", rows.map((row, pass) => h("div", names[pass], row)));
+  const slots = h("span.ln-number");
 
   function draw(length) {
     const drafts = runs.get(length);
@@ -42,7 +48,7 @@ Learn.views.history = ({ given, answer }, tools) => {
         const masked = drafts[pass + 1]?.words[i][2] > pass;
         const node = word(text, masked ? "placeholder" : made === pass && "fill");
         node.classList.toggle("ln-flag", repeated.includes(text));
-        return [h("span.guess", node, !pass && h("small", fraction(probability))), " "];
+        return [h("span.ln-guess", node, !pass && h("small", fraction(probability))), " "];
       };
       put(rows[pass], words.map(slot));
     });
@@ -64,14 +70,14 @@ Learn.views.history = ({ given, answer }, tools) => {
   const length = tools.controls.slider("length", "Length", { min, max, value: mended?.[0] ?? min }, draw);
 
   return [
-    h("section.card", table),
+    h("section.ui-card.ln-card", table),
     card(
       ["One shot, then Mask-Predict, in ", slots],
       length,
-      h("p.source", given.text),
+      h("p.ln-source", given.text),
       list,
       h(
-        "p.note",
+        "p.ln-note",
         [word("New", "fill"), " words are kept, and the ", word("least sure", "placeholder"), " masked again. "],
         "Repeats are underlined. ",
         `The token head of ${answer.models[0]} fills the slots; it never copies a source word that the draft holds.`,

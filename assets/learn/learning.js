@@ -1,13 +1,18 @@
 /* A roll-in draft with the oracle's labels for each head; then why a teacher's summaries help. */
-Learn.views.learning = ({ answer }, { controls, tell }) => {
+import { h, put } from "../shared/dom.js";
+import { spaced, word } from "../shared/steps.js";
+import { card } from "./parts.js";
+
+/** @type {LessonView} */
+export const learning = ({ answer }, { controls, tell }) => {
   const { target, draws, models } = answer;
   const ROLL_INS = { noise: "Spoilt reference", own: "The model’s own" };
-  const [rows, heading, making] = [h("dl.steps.labels"), h("span"), h("small")];
+  const [rows, heading, making] = [h("dl.ln-steps.ln-labels"), h("span"), h("small")];
   let [rollIn, number] = ["noise", 1];
 
-  const labelled = (top, label, op) => [h("span.guess", top, h("b.label", { "data-op": op }, `${label}`)), " "];
+  const labelled = (top, label, op) => [h("span.ln-guess", top, h("b.ln-label", { "data-op": op }, `${label}`)), " "];
   const row = (op, name, equation, cells, meaning) =>
-    h("div", h("dt", { "data-op": op }, name, h("small", equation)), h("dd", h("p.words", cells), h("p.note", meaning)));
+    h("div", h("dt", { "data-op": op }, name, h("small", equation)), h("dd", h("p.ln-words", cells), h("p.ln-note", meaning)));
 
   function draw() {
     const { words, labels, held } = draws[number - 1][rollIn];
@@ -17,7 +22,7 @@ Learn.views.learning = ({ answer }, { controls, tell }) => {
     });
     const gaps = [...held, target.length].map((position, i) => {
       const missing = position - (held[i - 1] ?? -1) - 1;
-      const gap = labelled(h("span.caret", "‸"), missing, missing > 0 && "placeholder");
+      const gap = labelled(h("span.ln-caret", "‸"), missing, missing > 0 && "placeholder");
       return [gap, position < target.length && [word(target[position]), " "]];
     });
     const fills = target.map((text, i) =>
@@ -45,29 +50,30 @@ Learn.views.learning = ({ answer }, { controls, tell }) => {
     `Here ${deleting} of its ${draws.length} drafts have one.`,
   );
 
-  const [outcomes, share] = [h("div.outcomes"), h("span.number")];
+  const [outcomes, share] = [h("div.ln-outcomes"), h("span.ln-number")];
   function distil(percent) {
     const p = percent / 100;
+    /** @type {[string, number, string?][]} */
     const chances = [
       ["talks resume", p * p],
       ["resume talks", (1 - p) ** 2],
-      ["talks talks", p * (1 - p), "flag"],
-      ["resume resume", p * (1 - p), "flag"],
+      ["talks talks", p * (1 - p), "ln-flag"],
+      ["resume resume", p * (1 - p), "ln-flag"],
     ];
     share.textContent = `${percent}%`;
     const outcome = ([text, chance, flag = ""]) =>
-      h("div", h(`span.${flag}`, text), " ", h("b.number", `${Math.round(100 * chance)}%`), h("i", { style: `width: ${100 * chance}%` }));
+      h("div", h(`span.${flag}`, text), " ", h("b.ln-number", `${Math.round(100 * chance)}%`), h("i", { style: `width: ${100 * chance}%` }));
     put(outcomes, chances.map(outcome));
   }
   const agreement = controls.slider("agree", "Targets that agree", { min: 50, max: 100, step: 10, value: 50 }, distil);
 
   return [
-    card(heading, [choice, slider], h("p.source", h("b", "Reference "), target.join(" "), making), rows),
+    card(heading, [choice, slider], h("p.ln-source", h("b", "Reference "), target.join(" "), making), rows),
     card(
       ["Why distil: if ", share, " of the targets say “talks resume”"],
       agreement,
       outcomes,
-      h("p.note", "The rest say “resume talks”. This is what a perfect model writes if it samples both slots at once: arithmetic, not a run. A teacher moves the share towards 100%."),
+      h("p.ln-note", "The rest say “resume talks”. This is what a perfect model writes if it samples both slots at once: arithmetic, not a run. A teacher moves the share towards 100%."),
     ),
   ];
 };

@@ -1,5 +1,10 @@
 /* The oracle's alignment as lines between two rows, then its edits and the model's. */
-Learn.views.oracle = ({ answer }, tools) => {
+import { count, h, isWord, put } from "../shared/dom.js";
+import { word } from "../shared/steps.js";
+import { card, editCounts, stepRows, tally, unfolding } from "./parts.js";
+
+/** @type {LessonView} */
+export const oracle = ({ answer }, tools) => {
   const [oracle, model] = answer.traces;
   const fates = new Map(oracle.steps.flatMap(({ op, changes }) => changes.map((c) => [c.id, op])));
   const rows = [oracle.steps[0], oracle.steps.at(-1)].map(
@@ -7,8 +12,8 @@ Learn.views.oracle = ({ answer }, tools) => {
   );
   const lines = h("svg", { "aria-hidden": "true" });
   const side = (name, row) =>
-    h("div.side", h("h4", name), h("p.words", [...row.values()]));
-  const figure = h("div.alignment", lines, side("Draft", rows[0]), side("Target", rows[1]));
+    h("div.ln-side", h("h4", name), h("p.ln-words", [...row.values()]));
+  const figure = h("div.ln-alignment", lines, side("Draft", rows[0]), side("Target", rows[1]));
 
   /** Rows that don't fit across stand upright instead. */
   function connect() {
@@ -24,7 +29,7 @@ Learn.views.oracle = ({ answer }, tools) => {
         : [a.x + a.width / 2, a.bottom, b.x + b.width / 2, b.y];
       const [x, y] = [(x0 + x1) / 2, (y0 + y1) / 2];
       const bend = upright ? `${x} ${y0} ${x} ${y1}` : `${x0} ${y} ${x1} ${y}`;
-      return h(`path.${fates.has(id) ? "moved" : "kept"}`, {
+      return h(`path.${fates.has(id) ? "ln-moved" : "ln-kept"}`, {
         d: `M${x0} ${y0}C${bend} ${x1} ${y1}`,
         transform: `translate(${-origin.x} ${-origin.y})`,
       });
@@ -43,7 +48,7 @@ Learn.views.oracle = ({ answer }, tools) => {
       `${name}: ${count(editCounts(answer.traces[index]).cost, "edit")}`,
       tools.watch(index),
       lists[index],
-      h("p.note", remark),
+      h("p.ln-note", remark),
     );
   const ending = model && (said(model) === said(oracle) ? "at the target’s words" : "somewhere else");
   tools.tell(
@@ -54,7 +59,7 @@ Learn.views.oracle = ({ answer }, tools) => {
   return [
     card(`Cost ${counts.cost}: ${tally(counts)}`, unfolding(tools.controls, "Steps shown", ...lists), ruler, figure),
     h(
-      "div.pair",
+      "div.ln-pair",
       column("The oracle", 0, "It sees the target, so it never needs a second round."),
       model && column("The model", 1, `It ended ${ending}. It read only: ${model.text}`),
     ),

@@ -1,5 +1,10 @@
 /* The race: a left-to-right model and the editor on one text, replayed from their timings. */
-Learn.views.parallel = ({ answer }, tools) => {
+import { count, h } from "../shared/dom.js";
+import { readSteps } from "../shared/steps.js";
+import { card, doing, firstDraft, stageFor, unmarked } from "./parts.js";
+
+/** @type {LessonView} */
+export const parallel = ({ answer }, tools) => {
   const RACE_MS = 9000; // how long the slower one's replay lasts
   const EDIT_MS = 1100; // and the least that an edit stays on show
   const [trace] = answer.traces;
@@ -14,24 +19,24 @@ Learn.views.parallel = ({ answer }, tools) => {
   function lane(model, kind, seconds, well) {
     const spans = seconds.map((to, i) => {
       const style = `width: ${(100 * (to - (seconds[i - 1] ?? 0))) / end}%`;
-      return h(`i.${i ? "" : "reading"}`, { style });
+      return h(`i.${i ? "" : "ln-reading"}`, { style });
     });
-    const [number, caption] = [h("b.number"), h("p.note")];
-    const node = h("div.lane", h("header", h("h4", kind), number), well, caption);
+    const [number, caption] = [h("b.ln-number"), h("p.ln-note")];
+    const node = h("div.ln-lane", h("header.ui-row", h("h4", kind), number), well, caption);
     const show = (pass, said) => {
-      spans.forEach((span, i) => span.classList.toggle("ln-unseen", i > pass));
+      for (const [i, span] of spans.entries()) span.classList.toggle("ln-unseen", i > pass);
       const done = pass === seconds.length - 1;
       number.textContent = passes(Math.max(0, pass)) + (done ? `, ${ms(seconds.at(-1))}` : "");
       node.classList.toggle("ln-done", done);
       caption.textContent = pass < 0 ? "It reads the text." : said;
     };
-    return { node, show, bar: [h("b", model), h("div.timeline", spans)] };
+    return { node, show, bar: [h("b", model), h("div.ln-timeline", spans)] };
   }
 
   // A frame is something that happened to one model: its `seconds`, and how to `draw` it.
   function leftToRight() {
-    const pieces = rival.pieces.map((piece) => h("span.token", piece));
-    const { show, ...parts } = lane(rival.model, "Left to right", rival.seconds, h("p.words.well", pieces));
+    const pieces = rival.pieces.map((piece) => h("span.ln-token", piece));
+    const { show, ...parts } = lane(rival.model, "Left to right", rival.seconds, h("p.ln-words.ui-well", pieces));
     const draw = (pass) => {
       pieces.forEach((piece, i) => {
         piece.classList.toggle("ln-unseen", i >= pass);
@@ -67,12 +72,14 @@ Learn.views.parallel = ({ answer }, tools) => {
 
   const lanes = [rival && leftToRight(), editor()].filter(Boolean);
   const frames = [{ seconds: 0 }, ...lanes.flatMap((each) => each.frames).sort((a, b) => a.seconds - b.seconds)];
-  const clock = h("span.number");
+  const clock = h("span.ln-number");
+  const drawn = new Map(); // each lane's frame on show
   const draw = (at) => {
     clock.textContent = ms(frames[at].seconds);
     for (const each of lanes) {
       const now = each.frames.findLast((frame) => frames.indexOf(frame) <= at) ?? each.first;
-      if (now !== each.drawn) (each.drawn = now).draw();
+      if (now !== drawn.get(each)) now.draw();
+      drawn.set(each, now);
     }
   };
   const pause = (at) => {
@@ -94,9 +101,9 @@ Learn.views.parallel = ({ answer }, tools) => {
   return card(
     ["The race, at ", clock],
     [transport, tools.watch(0)],
-    !long && h("p.source", trace.text),
-    h("div.timelines", lanes.map(({ bar }) => bar)),
-    h("p.note", "Grey is reading the text, and each dark block a decoder pass. The editor’s are drawn equal."),
-    h(`div.pair.${long ? "long" : "roomy"}`, lanes.map(({ node }) => node)),
+    !long && h("p.ln-source", trace.text),
+    h("div.ln-timelines", lanes.map(({ bar }) => bar)),
+    h("p.ln-note", "Grey is reading the text, and each dark block a decoder pass. The editor’s are drawn equal."),
+    h(`div.ln-pair.${long ? "ln-long" : "ln-roomy"}`, lanes.map(({ node }) => node)),
   );
 };

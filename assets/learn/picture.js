@@ -3,10 +3,13 @@
  * It copies backgrounds, borders, outlines, polygon clips, lines under or through text, and paths.
  * Under `.ln-sheet`, learn.css restates in those terms whatever else a figure needs.
  */
-const SVG = "http://www.w3.org/2000/svg";
+import { h, SVG } from "../shared/dom.js";
+
+// biome-ignore lint/suspicious/noControlCharactersInRegex: they are what XML forbids
 const NOT_XML = /[\0-\x08\v\f\x0e-\x1f\ufffe\uffff\p{Surrogate}]/gu;
 
-function pictureOf(sheet, title) {
+/** @param {HTMLElement} sheet @param {string} title */
+export function pictureOf(sheet, title) {
   const frame = sheet.getBoundingClientRect();
   const [width, height] = [frame.width, frame.height].map(Math.ceil);
   const svg = document.createElementNS(SVG, "svg");
@@ -37,13 +40,13 @@ function pictureOf(sheet, title) {
     };
     const { x, y, width, height } = box;
     const sides = [
-      [pen("borderTop"), `M${x} ${y}h${width}`],
-      [pen("borderRight"), `M${x + width} ${y}v${height}`],
-      [pen("borderBottom"), `M${x} ${y + height}h${width}`],
-      [pen("borderLeft"), `M${x} ${y}v${height}`],
-    ].filter(([stroke]) => stroke);
-    if (sides.length === 4) add("rect", { ...box, rx, ...sides[0][0] });
-    else for (const [stroke, d] of sides) add("path", { d, ...stroke });
+      { stroke: pen("borderTop"), d: `M${x} ${y}h${width}` },
+      { stroke: pen("borderRight"), d: `M${x + width} ${y}v${height}` },
+      { stroke: pen("borderBottom"), d: `M${x} ${y + height}h${width}` },
+      { stroke: pen("borderLeft"), d: `M${x} ${y}v${height}` },
+    ].filter(({ stroke }) => stroke);
+    if (sides.length === 4) add("rect", { ...box, rx, ...sides[0].stroke });
+    else for (const { stroke, d } of sides) add("path", { d, ...stroke });
     if (pen("outline")) add("rect", { ...box, rx, ...pen("outline") });
   }
 
@@ -139,8 +142,11 @@ function linesOf(node) {
   return lines.map((line) => ({ ...line, width: line.right - line.x, text: text(line) }));
 }
 
-/** The same picture in pixels, twice as dense. A browser's canvas has a limit on its height. */
-async function pixelsOf(svg) {
+/**
+ * The same picture in pixels, twice as dense. A browser's canvas has a limit on its height.
+ * @param {string} svg @returns {Promise<Blob>}
+ */
+export async function pixelsOf(svg) {
   const image = new Image();
   image.src = `data:image/svg+xml,${encodeURIComponent(svg)}`;
   await image.decode();

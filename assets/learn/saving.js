@@ -1,17 +1,23 @@
 /* The buttons that save a lesson's figure and copy its link. */
+import { h } from "../shared/dom.js";
+import { linkCopier } from "../shared/links.js";
+import { pill } from "../shared/parts.js";
+import { download } from "../shared/transfer.js";
+import { pictureOf, pixelsOf } from "./picture.js";
 
 /**
  * `figure()` gives the `name`, `title` and `nodes` of a still copy of the figure, which is laid
  * out unseen inside `host`: the file is the same from a phone as from a projector. `link()` gives
- * what `Sharing.describe` takes.
+ * what `describeTab` takes.
+ * @param {HTMLElement} host
  */
-function savingBar(host, figure, link) {
+export function savingBar(host, figure, link) {
   const { status, say, copy } = linkCopier(link, "Save the figure instead.");
 
   async function save(kind) {
     const { name, title, nodes } = figure();
     const attributes = { inert: "", style: "color-scheme: light" };
-    const sheet = host.appendChild(h("div.ek-player.root.sheet", attributes, h("h2", title), nodes));
+    const sheet = host.appendChild(h("div.ek-player.ui-tab.ln-root.ln-sheet", attributes, h("h2", title), nodes));
     for (const _ of [1, 2]) await new Promise(requestAnimationFrame); // for lines that are measured
     for (const animation of sheet.getAnimations({ subtree: true })) animation.finish();
     const svg = pictureOf(sheet, title);
@@ -20,9 +26,9 @@ function savingBar(host, figure, link) {
     else download(`${name}.png`, "image/png", await pixelsOf(svg));
   }
 
-  const button = (text, label, onclick) => h("button.pill", { "aria-label": label, onclick }, text);
+  const button = (text, label, onclick) => pill(text, onclick, "", { "aria-label": label });
   const node = h(
-    "div.saving",
+    "div.ui-row.ln-saving",
     status,
     button("SVG", "Save the figure as SVG", () => save("svg")),
     button("PNG", "Save the figure as PNG", () => save("png")),

@@ -1,15 +1,17 @@
 /* KeyBERTScore from candidates to cosine. */
-Learn.views.score = (shown, tools) => {
+import { count, h, marked, put, quoted, spansOf, sum } from "../shared/dom.js";
+import { word } from "../shared/steps.js";
+import { card } from "./parts.js";
+
+/** @type {LessonView} */
+export const score = (shown, tools) => {
   const { sides, methods, coverage } = shown.answer;
   const NAMES = ["Text", "Summary"];
   const METHODS = { mmr: "MMR", mss: "Max Sum" };
-  const [working, phraseRows, methodName] = [h("div.working"), h("div.pair.uneven"), h("span")];
+  const [working, phraseRows, methodName] = [h("div.ui-stack"), h("div.ln-pair.ln-uneven"), h("span")];
   const figure = (value) => value?.toFixed(1) ?? "undefined";
 
-  function runsOf({ text, runs }) {
-    const spans = runs.map(([start, end]) => ({ start, end }));
-    return marked(text, spans, (piece) => h("span.run-of", piece));
-  }
+  const runsOf = ({ text, runs }) => marked(text, spansOf(runs), (piece) => h("span.ln-run-of", piece));
 
   /** The cosine, with as many decimals as it takes to come out as printed. */
   function cosine(shared, lengths, score) {
@@ -26,24 +28,24 @@ Learn.views.score = (shown, tools) => {
     const side = (name, i) =>
       h(
         "div",
-        h("p.source", h("b", `${name} `), runsOf(sides[i])),
+        h("p.ln-source", h("b", `${name} `), runsOf(sides[i])),
         h(
-          "p.phrases",
+          "p.ln-phrases",
           h("small", `${count(sides[i].candidates, "candidate")} → `),
           phrases[i].map((phrase) => [word(phrase, "keyword"), " "]),
         ),
       );
     const weighed = (name, i) => {
       const entry = ([text, ...both]) =>
-        both[i] > 0 && [h(`span.weight.${both[1 - i] ? "shared" : ""}`, `${text} `, h("small", `${+both[i].toFixed(3)}`)), " "];
-      return h("div", h("dt", name), h("dd", weights.map(entry), h("small.length", `length ${printed[i]}`)));
+        both[i] > 0 && [h(`span.ln-weight.${both[1 - i] ? "ln-shared" : ""}`, `${text} `, h("small", `${+both[i].toFixed(3)}`)), " "];
+      return h("div", h("dt", name), h("dd", weights.map(entry), h("small.ln-length", `length ${printed[i]}`)));
     };
     const rivals = [...new Set([...tools.examples.filter(({ given }) => given.text === shown.given.text), shown])];
     const scoreOf = (other) => other.answer.methods[method].score;
     const standing = (other) => {
       const told = tools.revealed || other === shown;
       return h(
-        `div.standing.${other === shown ? "on" : ""}`,
+        `div.ln-standing.${other === shown ? "ln-on" : ""}`,
         h("span", other.title ?? "Yours"),
         h("span", told && h("i", { style: `width: ${scoreOf(other) ?? 0}%` })),
         h("span", told ? figure(scoreOf(other)) : "?"),
@@ -56,16 +58,16 @@ Learn.views.score = (shown, tools) => {
       printed &&
         card(
           "2 · Weigh each side’s words by TF-IDF",
-          h("span.note", "A shared word weighs 1 each time, any other 1.405"),
-          h("dl.steps.weights", NAMES.map(weighed)),
+          h("span.ln-note", "A shared word weighs 1 each time, any other 1.405"),
+          h("dl.ln-steps.ln-weights", NAMES.map(weighed)),
         ),
       h(
-        "div.pair",
+        "div.ln-pair",
         card(
           "3 · Take the cosine, times 100",
           null,
-          h("p.sum", text, h("b.big", figure(score))),
-          h("p.note", `Our own score, coverage, is ${figure(coverage)}. It can’t check truth either.`),
+          h("p.ln-sum", text, h("b.ln-big", figure(score))),
+          h("p.ln-note", `Our own score, coverage, is ${figure(coverage)}. It can’t check truth either.`),
         ),
         rivals.length > 1 && card("Summaries of this text", null, rivals.map(standing)),
       ),

@@ -1,13 +1,45 @@
 /* The frame around the lessons: their list, prose and examples, their links, and the player's dialog.
  *
- * A lesson's view is `Learn.views[name](shown, tools)`, and returns its elements. `shown` has the
- * `given` texts and the server's `answer`. Of the `tools`, `controls` hold the figure's state;
- * `watch(i)` is a button that plays its trace `i`; `tell(...)` answers the lesson's question; and
- * `revealed` says whether that answer has been asked for.
+ * Each lesson is drawn by a `LessonView` (types.d.ts) of its name.
  */
+import { h, hasModifier, put, redraw } from "../shared/dom.js";
+import { pill, pills } from "../shared/parts.js";
+import { EditPlayer } from "../shared/player.js";
+import { describeTab } from "../shared/sharing.js";
+import { asker } from "../shared/transfer.js";
+import { actions } from "./actions.js";
+import { architecture } from "./architecture.js";
+import { caseStudy } from "./case.js";
+import { Controls } from "./controls.js";
+import { failures } from "./failures.js";
+import { formFields } from "./form.js";
+import { decoders } from "./history.js";
+import { keywords } from "./keywords.js";
+import { learning } from "./learning.js";
+import { oracle } from "./oracle.js";
+import { parallel } from "./parallel.js";
+import { savingBar } from "./saving.js";
+import { score } from "./score.js";
+import { starts } from "./starts.js";
+
+const VIEWS = {
+  actions,
+  architecture,
+  case: caseStudy,
+  failures,
+  history: decoders,
+  keywords,
+  learning,
+  oracle,
+  parallel,
+  score,
+  starts,
+};
 const SMALLEST_FIT = 0.7; // how far type may shrink, so that a lesson fits a full screen
 
-Learn.start = (element, course, published) => {
+/** @param {Part} part */
+export function start({ root: element, server }, { course, published }) {
+  const ask = asker(server);
   // Looking away loses nothing. A lesson keeps its `cases`, what was `typed`, its `choices`, its
   // `example`, its `live` run and whether it is `own`, on that run; each case keeps its `values`.
   let lesson, shown, controls, turn, player, scale, describing;
@@ -22,39 +54,39 @@ Learn.start = (element, course, published) => {
   );
   const toggleFullScreen = () =>
     document.fullscreenElement ? document.exitFullscreen() : root.requestFullscreen();
-  const [prose, picker, view] = [h("div.prose"), h("div.picker"), h("div.view")];
-  const [form, origin] = [h("div", { onfocusin: warmUp }), h("span.origin")];
-  const message = h("p.message", { role: "status" });
-  const solution = h("p.solution", { "aria-live": "polite" });
-  const reveal = h("button.pill.reveal", { onclick: () => draw({ reveal: controls.values.reveal ? "" : 1 }) });
+  const [prose, picker, view] = [h("div.ui-stack.ln-prose"), h("div.ui-row.ln-picker"), h("div.ui-stack.ln-view")];
+  const [form, origin] = [h("div", { onfocusin: warmUp }), h("span.ln-origin")];
+  const message = h("p.ln-message", { role: "status" });
+  const solution = h("p.ln-solution", { "aria-live": "polite" });
+  const reveal = h("button.ui-pill.ln-reveal", { onclick: () => draw({ reveal: controls.values.reveal ? "" : 1 }) });
   const saving = savingBar(element, stillFigure, link);
-  const foot = h("div.foot", origin, saving.node);
-  const dialog = h("dialog.dialog", {
+  const foot = h("div.ui-row", origin, saving.node);
+  const dialog = h("dialog.ln-dialog", {
     "aria-label": "Edit player",
     onclose: () => dialog.open || player?.destroy(),
     onclick: ({ target }) => target === dialog && dialog.close(),
   });
   const root = h(
-    "div.ek-player.root",
+    "div.ek-player.ui-tab.ln-root",
     { onfullscreenchange: () => fit(1) },
     h(
-      "nav.nav",
+      "nav.ui-row.ln-nav",
       { "aria-label": "Lessons" },
       tabs,
-      document.fullscreenEnabled && h("button.fullscreen", { onclick: toggleFullScreen }, "Full screen"),
+      document.fullscreenEnabled && h("button.ln-fullscreen", { onclick: toggleFullScreen }, "Full screen"),
     ),
-    h("div.lesson", prose, h("div.bench", picker, form, message, view, foot)),
+    h("div.ln-lesson", prose, h("div.ui-stack.ln-bench", picker, form, message, view, foot)),
     dialog,
   );
   element.replaceChildren(root);
   addEventListener("resize", () => fit(1));
 
   document.addEventListener("keydown", (event) => {
-    const { key, target, altKey, ctrlKey, metaKey, shiftKey } = event;
-    if (event.defaultPrevented || altKey || ctrlKey || metaKey || shiftKey) return;
+    const { key } = event;
+    if (event.defaultPrevented || hasModifier(event)) return;
     const page = { PageDown: 1, PageUp: -1 }[key]; // a presenter's clicker sends these
     const by = { ArrowRight: 1, ArrowLeft: -1 }[key];
-    const ours = root.checkVisibility() && !target.closest("input, textarea, [role=tab]");
+    const ours = root.checkVisibility() && !document.activeElement.closest("input, textarea, [role=tab]");
     if (page && document.fullscreenElement === root && !dialog.open)
       open(course[course.indexOf(lesson) + page] ?? lesson);
     else if (by && ours && shown) nudge(by);
@@ -70,7 +102,10 @@ Learn.start = (element, course, published) => {
     if (!lesson.own) show(cases.at((cases.indexOf(shown) + by) % cases.length));
   }
 
-  /** Show a lesson: as a link has `asked`, or as it was left, or on its first example. */
+  /**
+   * Show a lesson: as a link has `asked`, or as it was left, or on its first example.
+   * @param {*} next @param {Record<string, string>} asked
+   */
   async function open(next, asked = {}) {
     const mine = (turn = {});
     lesson = next;
@@ -99,7 +134,7 @@ Learn.start = (element, course, published) => {
 
   function drawProse() {
     const at = course.indexOf(lesson);
-    tabs.forEach((tab, i) => (tab.ariaCurrent = i === at ? "step" : null));
+    for (const [i, tab] of tabs.entries()) tab.ariaCurrent = i === at ? "step" : null;
     const onward = () => {
       open(course[at + 1]);
       tabs[at + 1].focus();
@@ -108,8 +143,8 @@ Learn.start = (element, course, published) => {
       prose,
       h("h2", lesson.title),
       lesson.prose.map((html) => Object.assign(h("p"), { innerHTML: html })), // ours, from course.toml
-      h("div.task", h("p", h("b", "Try it. "), lesson.task), reveal, solution),
-      course[at + 1] && h("button.next", { onclick: onward }, `Next: ${course[at + 1].short} →`),
+      h("div.ln-task", h("p", h("b", "Try it. "), lesson.task), reveal, solution),
+      course[at + 1] && h("button.ln-next", { onclick: onward }, `Next: ${course[at + 1].short} →`),
     );
   }
 
@@ -148,7 +183,7 @@ Learn.start = (element, course, published) => {
     redraw(
       picker,
       pills("Examples", titles, !lesson.own && lesson.example.name, pick),
-      h("button.pill.own", { "aria-pressed": `${lesson.own}`, onclick }, "Your own…"),
+      h("button.ui-pill.ln-own", { "aria-pressed": `${lesson.own}`, onclick }, "Your own…"),
     );
   }
 
@@ -179,12 +214,12 @@ Learn.start = (element, course, published) => {
       revealed: Boolean(controls.asked.reveal),
       examples: lesson.cases,
       watch: (i, label = "Player") =>
-        h("button.pill.watch", { onclick: () => watch(i), title: "Open in the player" }, `▶\ufe0e ${label}`),
+        h("button.ui-pill.ln-watch", { onclick: () => watch(i), title: "Open in the player" }, `▶\ufe0e ${label}`),
     };
     const notes = new Set([shown.answer, ...(shown.answer.traces ?? [])].flatMap((x) => x.notes));
     return [
-      Learn.views[lesson.name](shown, tools),
-      [...notes].filter(Boolean).map((note) => h("p.note", note)),
+      VIEWS[lesson.name](shown, tools),
+      [...notes].filter(Boolean).map((note) => h("p.ln-note", note)),
     ];
   }
 
@@ -193,7 +228,7 @@ Learn.start = (element, course, published) => {
     return {
       name: `editksum-${lesson.name}-${shown.name ?? "own"}`,
       title: lesson.title,
-      nodes: [h("div.view", nodes), h("p.note", ["EditKSum", provenance()].filter(Boolean).join(" · "))],
+      nodes: [h("div.ui-stack.ln-view", nodes), h("p.ln-note", ["EditKSum", provenance()].filter(Boolean).join(" · "))],
     };
   }
 
@@ -214,10 +249,10 @@ Learn.start = (element, course, published) => {
   function fit(from) {
     const over = () => document.fullscreenElement === root && root.scrollHeight > root.clientHeight;
     root.style.setProperty("--ln-fit", (scale = from));
-    while (over() && scale > SMALLEST_FIT) root.style.setProperty("--ln-fit", (scale -= 0.02));
+    while (over() && scale > SMALLEST_FIT) root.style.setProperty("--ln-fit", `${(scale -= 0.02)}`);
   }
 
-  /** What `Sharing` makes a link of. A visitor's texts go in the fragment. */
+  /** A visitor's texts go in the fragment. @returns {Link} */
   function link(more) {
     const view = { lesson: lesson.name, ...(shown?.name && { example: shown.name }) };
     const said = (values) => Object.fromEntries(Object.entries(values ?? {}).filter(([, value]) => value));
@@ -227,7 +262,7 @@ Learn.start = (element, course, published) => {
   /** Not at each move of a slider: browsers limit how often the address may change. */
   function describe() {
     clearTimeout(describing);
-    describing = setTimeout(() => (fit(scale), globalThis.Sharing?.describe(...link())), 150);
+    describing = setTimeout(() => (fit(scale), describeTab(...link())), 150);
   }
 
   function warmUp() {
@@ -261,25 +296,24 @@ Learn.start = (element, course, published) => {
   /** Open a trace in the player: on `step`, counted from 1, or else playing. */
   function watch(index, step) {
     const trace = shown.answer.traces[index];
-    const kind = trace.model === "oracle" ? "sentence.sourceless" : trace.text.length < 300 ? "sentence" : "";
-    const [stage, close] = [h(`div.${kind}`), h("button.pill.close", { onclick: () => dialog.close() }, "Close")];
+    const kind = trace.model === "oracle" ? "ln-sentence.ln-sourceless" : trace.text.length < 300 ? "ln-sentence" : "";
+    const [stage, close] = [h(`div.${kind}`), pill("Close", () => dialog.close(), "ln-close")];
     controls.pause?.();
     player?.destroy();
     put(dialog, h("div", close, stage));
     dialog.showModal();
-    player = new EditPlayer(stage, trace, { step: (step || 1) - 1, autoplay: !step });
-    player.link = () => link({ trace: index + 1, step: player.index + 1 });
-    stage.querySelector(".ek-toggle").focus();
+    const linkToStep = () => link({ trace: index + 1, step: player.index + 1 });
+    player = new EditPlayer(stage, trace, { step: (step || 1) - 1, autoplay: !step, link: linkToStep });
+    player.toggle.focus();
   }
 
-  /** The first release's links name a lesson by a number, and hold their texts in the query. */
   function followLink() {
     const parts = [location.search, location.hash].map((part) => [...new URLSearchParams(part.slice(1))]);
     const asked = Object.fromEntries(parts.flat());
     const { tab = "", lesson: wanted = course[0].name } = asked;
-    const linked = course.find(({ name, released }) => name === wanted.toLowerCase() || released === +wanted);
+    const linked = course.find(({ name }) => name === wanted.toLowerCase());
     return tab.toLowerCase() === "learn" && linked && open(linked, asked);
   }
   addEventListener("hashchange", followLink); // such a link doesn't load the page again
   if (!followLink()) open(course[0]);
-};
+}

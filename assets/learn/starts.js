@@ -1,17 +1,22 @@
 /* The paper's Table 1, run on one text. */
-Learn.views.starts = ({ answer }, tools) => {
+import { h, put } from "../shared/dom.js";
+import { readSteps, word } from "../shared/steps.js";
+import { card, draftAt, editCounts, summaryOf, tally, unmarked } from "./parts.js";
+
+/** @type {LessonView} */
+export const starts = ({ answer }, tools) => {
   const NAMES = { empty: "Empty", keywords: "Keywords", random: "Random words", source: "Whole source" };
   const { traces, shares, ranked, balance, rouge1 } = answer;
   const widest = Math.max(1, ...traces.map(editCounts).flatMap((c) => [c.deleted + c.moved, c.inserted]));
   const bar = (op, n, name) =>
     n > 0 && h("i", { "data-op": op, title: `${n} ${name}`, style: `width: ${(68 * n) / widest}%` });
   const figure = (label, ours, theirs) =>
-    h("div.figure", h("small", label), h("b", tools.revealed ? (ours ?? "–") : "?"), h("small", theirs));
+    h("div.ln-figure", h("small", label), h("b", tools.revealed ? (ours ?? "–") : "?"), h("small", theirs));
   const last = Math.max(1, ...traces.map(({ steps }) => steps.at(-1).round));
 
   const rows = traces.map((trace, i) => {
     const [, , ratio, rouge] = tools.published.starts[trace.settings.start];
-    const [scales, result] = [h("div.scales", { role: "img" }), h("p.result")];
+    const [scales, result] = [h("div.ln-scales", { role: "img" }), h("p.ln-result")];
     const draw = (round) => {
       const steps = readSteps(trace).filter((step) => step.round <= round);
       const counts = editCounts({ steps: trace.steps.slice(0, steps.length) });
@@ -26,7 +31,7 @@ Learn.views.starts = ({ answer }, tools) => {
     };
     const length = `ends at ${Math.round(100 * shares[i])}%${ranked[i] ? "" : ": no summary"}`;
     const node = h(
-      "div.start",
+      "div.ln-start",
       h("h4", NAMES[trace.settings.start], h("small", length)),
       scales,
       figure("Balance", balance[i]?.toFixed(2), `paper ${ratio.toFixed(2)}`),
@@ -46,7 +51,7 @@ Learn.views.starts = ({ answer }, tools) => {
     traces.flatMap(({ settings }, i) => (chosen(i) ? NAMES[settings.start].toLowerCase() : [])).join(", ");
   const leaders = (values) => {
     const top = Math.max(0, ...values.filter((_, i) => ranked[i]));
-    return h("b.leader", top ? names((i) => ranked[i] && values[i] === top) : "none");
+    return h("b.ln-leader", top ? names((i) => ranked[i] && values[i] === top) : "none");
   };
   tools.tell(
     ["Best balanced here: ", leaders(balance), ". "],
@@ -55,11 +60,11 @@ Learn.views.starts = ({ answer }, tools) => {
     "In the paper, keywords win both.",
   );
   const key = h(
-    "p.note",
+    "p.ln-note",
     [word("deleted", "delete"), " + ", word("moved", "reposition"), " against ", word("inserted", "fill")],
     ". A length is a share of the text’s words.",
   );
   const long = traces[0].text.length > 300;
-  const nodes = h(`div.starts.${long ? "long" : ""}`, rows.map(({ node }) => node));
-  return card(when, transport, !long && h("p.source", traces[0].text), nodes, key);
+  const nodes = h(`div.ln-starts.${long ? "ln-long" : ""}`, rows.map(({ node }) => node));
+  return card(when, transport, !long && h("p.ln-source", traces[0].text), nodes, key);
 };

@@ -1,9 +1,14 @@
 /* The player's article, with its keywords and the sources of the draft's words. */
+import { focusable, h, marked, scrolling } from "./dom.js";
+import { bestScore } from "./steps.js";
 
 const SET_ASIDE = "Grey text isn’t prose, so rules set it aside before the model read the article.";
 
-class Article {
-  /** `words` are further spans that get an element of their own. */
+export class Article {
+  /**
+   * `words` are further spans that get an element of their own.
+   * @param {Trace} trace @param {ReadStep[]} steps @param {Span[]} words
+   */
   constructor(trace, steps, words = []) {
     this.marks = new Map(); // by start offset
     const best = bestScore(trace);
@@ -13,28 +18,28 @@ class Article {
     );
     const aside = trace.set_aside ?? [];
     const wrap = (piece, [{ start, score, kind }]) => {
-      if (kind) return h("span.set-aside", { title: `Set aside: ${kind}` }, piece);
+      if (kind) return h("span.ek-set-aside", { title: `Set aside: ${kind}` }, piece);
       const mark = h(
-        score == null ? "span.source" : "mark.source.keyword",
+        score == null ? "span.ek-source" : "mark.ek-source.ek-keyword",
         { "data-start": start },
         piece,
       );
       if (score != null) {
-        mark.style.setProperty("--ek-score", score / best);
+        mark.style.setProperty("--ek-score", `${score / best}`);
         mark.title = `Keyword, score ${score.toFixed(2)}`;
       }
       this.marks.set(start, mark);
       return mark;
     };
     this.pane = h(
-      "div.article",
+      "div.ek-article",
       focusable("Article text"),
       marked(trace.text, [...spans.values(), ...aside], wrap),
     );
-    const scale = h("span.scale", "keyword score 0", h("span.ramp"), best.toFixed(2));
-    const head = h("div.head", h("h2.heading", "Article"), trace.keywords?.length > 0 && scale);
-    const grey = aside.length > 0 && h("p.aside-key", SET_ASIDE);
-    this.card = h("div.card.reading", head, this.pane, grey);
+    const scale = h("span.ek-scale", "keyword score 0", h("span.ek-ramp"), best.toFixed(2));
+    const head = h("div.ek-head", h("h2.ek-heading", "Article"), trace.keywords?.length > 0 && scale);
+    const grey = aside.length > 0 && h("p.ek-aside-key", SET_ASIDE);
+    this.card = h("div.ek-card.ek-reading", head, this.pane, grey);
   }
 
   underline(tokens) {
@@ -51,8 +56,11 @@ class Article {
   }
 }
 
-/** Scroll `pane`, and never the page around it, until `node` is well inside. */
-function reveal(node, pane) {
+/**
+ * Scroll `pane`, and never the page around it, until `node` is well inside.
+ * @param {Element} node @param {Element} pane
+ */
+export function reveal(node, pane) {
   const [box, frame] = [node.getBoundingClientRect(), pane.getBoundingClientRect()];
   const onScreen = [Math.max(frame.top, 0), Math.min(frame.bottom, innerHeight)];
   const [top, bottom] = onScreen[1] - onScreen[0] > 60 ? onScreen : [frame.top, frame.bottom];

@@ -1,6 +1,9 @@
 /* What the player says of a step, of a word and of the summary. */
+import { checkReport, RULE_STORY, ruleMade } from "./check.js";
+import { count, facts, h } from "./dom.js";
+import { someWords, summaryLength } from "./steps.js";
 
-const PARTICIPLES = {
+export const PARTICIPLES = {
   delete: "deleted",
   reposition: "moved",
   placeholder: "opened",
@@ -17,12 +20,11 @@ const HEADS = {
   paper: "It has the paper’s own heads.",
 };
 
-/** One sentence on what a step did. */
-function describe(step, { settings, heads }) {
+/** One sentence on what a step did. @param {ReadStep} step @param {Trace} trace */
+export function describe(step, { settings, heads }) {
   const { changed, tokens } = step;
   const n = changed.length;
-  const listed =
-    quoted(changed.slice(0, 3).map(({ text }) => text)) + (n > 3 ? ` and ${n - 3} more` : "");
+  const listed = someWords(changed, 3);
   switch (step.op) {
     case "delete":
       return `${count(n, "word")} ${n === 1 ? "is" : "are"} deleted: ${listed}.`;
@@ -61,8 +63,11 @@ function describeStart(n, settings = {}) {
   return `The first draft is ${drafts[settings.start] ?? count(n, "word")}.`;
 }
 
-/** What happened to a token in the steps `past`. `score` is its keyword score, if it has one. */
-function story(token, past, score) {
+/**
+ * What happened to a token in the steps `past`. `score` is its keyword score, if it has one.
+ * @param {Token} token @param {ReadStep[]} past @param {number} [score]
+ */
+export function story(token, past, score) {
   const events = [];
   if (past[0].tokens.some(({ id }) => id === token.id))
     events.push(score == null ? "in the first draft" : `keyword, score ${score.toFixed(2)}`);
@@ -78,8 +83,11 @@ function story(token, past, score) {
   return events.join(" · ");
 }
 
-/** The trace's notes stand above the summary, and the `footnotes` below it. */
-function summaryCard(trace, steps, footnotes) {
+/**
+ * The trace's notes stand above the summary, and the `footnotes` below it.
+ * @param {Trace} trace @param {ReadStep[]} steps @param {string[]} footnotes
+ */
+export function summaryCard(trace, steps, footnotes) {
   const costs = [
     ["Words", summaryLength(trace)],
     ["Rounds", steps.length ? trace.rounds : null],
@@ -88,12 +96,12 @@ function summaryCard(trace, steps, footnotes) {
     ["Stopped because", STOPS[trace.stop_reason]],
   ];
   const notes = [`Made by ${trace.model}.`, HEADS[trace.heads], ...footnotes];
-  return h("div.card.result", [
-    h("h2.heading", "Summary"),
-    trace.notes?.map((note) => h("p.caution", { role: "note" }, note)),
-    trace.summary ? h("p.summary", trace.summary) : h("p.summary.empty", "No words are left."),
+  return h("div.ek-card.ek-result", [
+    h("h2.ek-heading", "Summary"),
+    trace.notes?.map((note) => h("p.ek-caution", { role: "note" }, note)),
+    trace.summary ? h("p.ek-summary", trace.summary) : h("p.ek-summary.ek-empty", "No words are left."),
     checkReport(trace),
     facts(costs.filter(([, value]) => value != null)),
-    h("p.notes", notes.filter(Boolean).join(" ")),
+    h("p.ek-notes", notes.filter(Boolean).join(" ")),
   ]);
 }

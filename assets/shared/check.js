@@ -1,15 +1,18 @@
 /* The check of a trace: the drafts that it refused, and the edits that a rule made. */
+import { count, h } from "./dom.js";
 
 const BY_RULE = "A rule, not the model,";
-const RULE_STORY = `${BY_RULE} made this edit: the model’s draft failed the check.`;
+export const RULE_STORY = `${BY_RULE} made this edit: the model’s draft failed the check.`;
 
 /**
  * The ids of the tokens of the sentences that a rule copied, and of the strays deleted from them.
  * The model's edits have probabilities, also where it borrows a word from a copied sentence.
+ * @param {Trace} trace @returns {Set<number>}
  */
-function copiedByRule({ checks = [], steps = [] }) {
+export function copiedByRule({ checks = [], steps = [] }) {
   const copied = checks.filter((check) => check.copied);
   if (!copied.length) return new Set();
+  /** @param {Token} token */
   const inCopy = ({ start }) =>
     start != null && copied.some((check) => check.start <= start && start < check.end);
   const found = new Set(steps.flatMap(({ tokens }) => tokens.filter(inCopy).map(({ id }) => id)));
@@ -21,18 +24,24 @@ function copiedByRule({ checks = [], steps = [] }) {
   return found;
 }
 
-/** The ids of the tokens that a rule edited at any time: in a copy, or in a step of its own. */
-function editedByRule(trace) {
+/**
+ * The ids of the tokens that a rule edited at any time: in a copy, or in a step of its own.
+ * @param {Trace} trace
+ */
+export function editedByRule(trace) {
   const changes = (trace.steps ?? []).flatMap((step) => (step.by_rule && step.changes) || []);
   return new Set([...copiedByRule(trace), ...changes.map(({ id }) => id)]);
 }
 
-/** Whether a rule made this step's change to a token. The step is one of `readSteps`. */
-const ruleMade = ({ changes, by_rule, ruleCopied }, id) =>
+/**
+ * Whether a rule made this step's change to a token. The step is one of `readSteps`.
+ * @param {ReadStep} step @param {number} id
+ */
+export const ruleMade = ({ changes, by_rule, ruleCopied }, id) =>
   changes.has(id) && (by_rule || ruleCopied.has(id));
 
-/** What a step's caption adds if a rule made some of its edits. */
-function ruleCaption(step) {
+/** What a step's caption adds if a rule made some of its edits. @param {ReadStep} step */
+export function ruleCaption(step) {
   const { changed } = step;
   const n = changed.filter(({ id }) => ruleMade(step, id)).length;
   if (!n) return "";
@@ -40,27 +49,30 @@ function ruleCaption(step) {
   return ` ${BY_RULE} made ${n === 1 ? "this edit" : "these edits"}.`;
 }
 
-/** A disclosure of each sentence's drafts, in the order that they were tried. */
-function checkReport({ text, checks = [], steps = [], heads, settings }) {
+/**
+ * A disclosure of each sentence's drafts, in the order that they were tried.
+ * @param {Trace} trace
+ */
+export function checkReport({ text, checks = [], steps = [], heads, settings }) {
   if (steps.some((step) => step.by_rule))
-    return h("p.check", `${BY_RULE} made the last round’s edits, to finish a sentence or an introduction.`);
+    return h("p.ek-check", `${BY_RULE} made the last round’s edits, to finish a sentence or an introduction.`);
   if (heads === "rewriter" && settings?.check === false)
-    return h("p.check", "The check was off: this is what the model wrote, with any errors.");
+    return h("p.ek-check", "The check was off: this is what the model wrote, with any errors.");
   if (!checks.length) return null;
   const characters = Array.from(text);
   const sentence = ({ start, end, drafts, copied }) =>
     h("li", [
-      h("p.checked", characters.slice(start, end).join("")),
+      h("p.ek-checked", characters.slice(start, end).join("")),
       h("ul", drafts.map(checkedDraft)),
-      copied && h("p.copied", `No draft passed. ${BY_RULE} copied this sentence’s clauses.`),
+      copied && h("p.ek-copied", `No draft passed. ${BY_RULE} copied this sentence’s clauses.`),
     ]);
   const scale =
     "A score is the log-probability that a second model, the judge, gives to the draft’s least " +
     "likely word piece: nearer 0 is more fluent. A draft without one wasn’t shown to the judge.";
-  return h("details.check", [
+  return h("details.ek-check", [
     h("summary", checkOutcome(checks)),
     h("ol", checks.map(sentence)),
-    h("p.notes", scale),
+    h("p.ek-notes", scale),
   ]);
 }
 
@@ -73,11 +85,12 @@ function checkOutcome(checks) {
   return `${outcome} ${BY_RULE} edited ${copied} of ${count(checks.length, "sentence")}.`;
 }
 
+/** @param {CheckedDraft} draft */
 function checkedDraft({ text, score, refused, repairs }) {
   const verdict = refused == null ? h("b", "Accepted") : [h("b", "Refused"), `: ${refused}`];
   const judged = score != null && ` · score ${score.toFixed(2).replace("-", "−")}`;
-  return h(refused == null ? "li.accepted" : "li.refused", [
-    text ? h("p.tried", text) : h("p.tried.empty", "No words"),
-    h("p.verdict", verdict, judged, repairs && " · the model’s repair of the refused draft"),
+  return h(refused == null ? "li.ek-accepted" : "li.ek-refused", [
+    text ? h("p.ek-tried", text) : h("p.ek-tried.ek-empty", "No words"),
+    h("p.ek-verdict", verdict, judged, repairs && " · the model’s repair of the refused draft"),
   ]);
 }

@@ -1,20 +1,22 @@
 /* Making elements, for the player and every tab. Users' text only ever becomes text nodes and
- * attribute values. app/assets.py puts this file, check.js and steps.js before each script.
+ * attribute values.
  */
 
+export const SVG = "http://www.w3.org/2000/svg";
+
 /**
- * An element: `h(tag, attributes?, ...children)`.
- *
- * A tag may carry classes, as in "p.note". Each gets the script's own `CLASS_PREFIX`, unless it
- * has the player's. An attribute `onx` listens for `x`, and one that is null or false is left out.
+ * An element: `h(tag, attributes?, ...children)`. A tag may carry classes, as in "p.ui-hint".
+ * An attribute `onx` listens for `x`, and one that is null or false is left out.
+ * @template {string} Tag
+ * @param {Tag} tag @param {...any} children @returns {ElementOf<Tag>}
  */
-function h(tag, ...children) {
+export function h(tag, ...children) {
   const [name, ...classes] = tag.split(".").filter(Boolean);
+  /** @type {any} */
   const node = ["svg", "path"].includes(name)
-    ? document.createElementNS("http://www.w3.org/2000/svg", name)
+    ? document.createElementNS(SVG, name)
     : document.createElement(name);
-  for (const each of classes)
-    node.classList.add(each.startsWith("ek-") ? each : CLASS_PREFIX + each);
+  if (classes.length) node.classList.add(...classes);
   if (name === "button") node.type = "button";
   const attributes = children[0]?.constructor === Object ? children.shift() : {};
   for (const [key, value] of Object.entries(attributes)) {
@@ -24,25 +26,32 @@ function h(tag, ...children) {
   return put(node, children);
 }
 
-/** Replaces a node's children. They may be nested lists, and what is null or false is left out. */
-function put(node, ...children) {
+/**
+ * Replaces a node's children. They may be nested lists, and what is null or false is left out.
+ * @type {<T extends Element>(node: T, ...children: any[]) => T}
+ */
+export function put(node, ...children) {
   node.replaceChildren();
   for (const child of children.flat(Infinity))
     if (child != null && child !== false) node.append(child);
   return node;
 }
 
-/** As `put`, and if one of the node's buttons had the focus, the one in its position gets it. */
-function redraw(node, ...children) {
-  const focused = [...node.querySelectorAll("button")].indexOf(document.activeElement);
+/**
+ * As `put`, and if one of the node's buttons had the focus, the one in its position gets it.
+ * @param {Element} node
+ */
+export function redraw(node, ...children) {
+  const focused = [...node.querySelectorAll("button")].findIndex(hasFocus);
   put(node, children).querySelectorAll("button")[focused]?.focus({ preventScroll: true });
 }
 
 /**
  * A text cut at the ends of `spans`, which count code points and may overlap.
  * `wrap(piece, covering)` makes the node for a piece that some of them cover.
+ * @param {string} text @param {any[]} spans
  */
-function marked(text, spans, wrap) {
+export function marked(text, spans, wrap) {
   const characters = Array.from(text);
   const waiting = spans.toSorted((a, b) => b.start - a.start);
   const ends = [0, characters.length, ...spans.flatMap((span) => [span.start, span.end])];
@@ -56,38 +65,26 @@ function marked(text, spans, wrap) {
   });
 }
 
-/** Pairs of a name and a value, as a description list. */
-function facts(pairs) {
+/** The server gives a span as a pair of offsets. @param {[number, number][]} pairs */
+export const spansOf = (pairs) => pairs.map(([start, end]) => ({ start, end }));
+
+/** Pairs of a name and a value, as a description list. @param {any[]} pairs */
+export function facts(pairs) {
   const fact = ([name, value]) => h("div", h("dt", name), h("dd", value));
-  return h("dl.facts", pairs.map(fact));
+  return h("dl.ek-facts", pairs.map(fact));
 }
 
 /** The attributes of a named region that the keyboard can reach, and so scroll. */
-const focusable = (label) => ({ tabindex: 0, role: "group", "aria-label": label });
+export const focusable = (label) => ({ tabindex: 0, role: "group", "aria-label": label });
 
-/**
- * Calls a function that app/tabs/widgets.py has put on `server`, and throws its refusal.
- * An error is `fatal` if any other input would meet it too.
- */
-async function ask(name, asked) {
-  const text = await server[name](asked).catch(() => null);
-  const silence = { error: "The server didn’t answer. Nothing here is lost.", fatal: true };
-  const { value, error, fatal } = typeof text === "string" ? JSON.parse(text) : silence;
-  if (error) throw Object.assign(new Error(error), { fatal });
-  return value;
-}
-
-function download(name, type, ...parts) {
-  const href = URL.createObjectURL(new Blob(parts, { type }));
-  h("a", { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
-}
-
-const count = (n, noun, nouns = `${noun}s`) =>
+/** @param {number} n @param {string} noun */
+export const count = (n, noun, nouns = `${noun}s`) =>
   `${n.toLocaleString("en")} ${n === 1 ? noun : nouns}`;
-const quoted = (words) => words.map((text) => `“${text}”`).join(", ");
-const sum = (values) => values.reduce((a, b) => a + b, 0);
-const isWord = (text) => /[\p{L}\p{N}]/u.test(text);
-const language = (text) => (/\p{Script=Hangul}/u.test(text) ? "ko" : null);
-const reducedMotion = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
-const scrolling = () => (reducedMotion() ? "instant" : "smooth");
+export const quoted = (words) => words.map((text) => `“${text}”`).join(", ");
+export const sum = (values) => values.reduce((a, b) => a + b, 0);
+export const isWord = (text) => /[\p{L}\p{N}]/u.test(text);
+export const language = (text) => (/\p{Script=Hangul}/u.test(text) ? "ko" : null);
+export const reducedMotion = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
+export const scrolling = () => (reducedMotion() ? "instant" : "smooth");
+export const hasFocus = (node) => node === document.activeElement;
+export const hasModifier = (event) => event.altKey || event.ctrlKey || event.metaKey || event.shiftKey;

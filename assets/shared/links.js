@@ -3,19 +3,27 @@
  * A link is a tab's name, a `view` that becomes its query, and perhaps `texts` that become its
  * fragment, which no server is sent.
  */
-const MAX_LINK = 32_000; // characters; Safari, the strictest browser, takes about 80,000
+import { count, h, put } from "./dom.js";
+
+export const MAX_LINK = 32_000; // characters; Safari, the strictest browser, takes about 80,000
 const COPIED_MS = 4000;
 
-/** Built from nothing but its arguments: a Space's address holds a token, `__sign`. */
-function linkTo(tab, view = {}, texts = {}) {
+/**
+ * Built from nothing but its arguments: a Space's address holds a token, `__sign`.
+ * @param {string} tab
+ */
+export function linkTo(tab, view = {}, texts = {}) {
   const url = new URL(location.href);
-  url.search = new URLSearchParams({ tab, ...view });
-  url.hash = new URLSearchParams(texts);
+  url.search = new URLSearchParams({ tab, ...view }).toString();
+  url.hash = new URLSearchParams(texts).toString();
   return url;
 }
 
-/** A `status` line, where `say` speaks and `copy` reports. `instead` follows a refusal. */
-function linkCopier(link, instead) {
+/**
+ * A `status` line, where `say` speaks and `copy` reports. `instead` follows a refusal.
+ * @param {() => Link} link @param {Node | string} instead
+ */
+export function linkCopier(link, instead) {
   const status = h("span", { role: "status" });
   let timer;
   const say = (...nodes) => {
@@ -33,7 +41,7 @@ function linkCopier(link, instead) {
       timer = setTimeout(say, COPIED_MS);
     } catch {
       // There is no clipboard over plain HTTP, nor in a frame that wasn't given it.
-      const box = h("input", { readonly: "", value: href, "aria-label": "The link, to copy" });
+      const box = h("input", { type: "text", readonly: "", value: href, "aria-label": "The link, to copy" });
       say(box);
       box.focus();
       box.select();

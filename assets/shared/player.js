@@ -2,9 +2,15 @@
  *
  *     const player = new EditPlayer(element, trace, { autoplay: true });
  *
- * It needs player.css, and the scripts that app/player/web.py joins it with.
+ * It needs player.css, and base.css.
  */
-const CLASS_PREFIX = "ek-";
+import { Article, reveal } from "./article.js";
+import { describe, PARTICIPLES, story, summaryCard } from "./captions.js";
+import { editedByRule, ruleCaption } from "./check.js";
+import { h, hasModifier, language, put, reducedMotion } from "./dom.js";
+import { Stage } from "./stage.js";
+import { Steering } from "./steering.js";
+import { readSteps, STEP_NAMES, stepName, word } from "./steps.js";
 
 const STEP_MS = 2300; // how long playing stays on a step
 const HAS_OWN_KEYS = "input:not([type=checkbox]), textarea, select, [role=tab], .ek-player";
@@ -20,6 +26,7 @@ function setIcon(button, icon, label) {
   button.title = button.ariaLabel = label;
 }
 
+/** @param {ReadStep[]} steps */
 function timeline(steps, go) {
   const ticks = steps.map((step, i) => {
     const size = step.op === "start" ? step.tokens.length : step.changed.length;
@@ -30,32 +37,35 @@ function timeline(steps, go) {
       "data-op": step.op,
       onclick: () => go(i),
     };
-    const name = h("span.tick-name", STEP_NAMES[step.op]);
-    return h("button.tick", attributes, name, " ", h("span.tick-size", sign + size));
+    const name = h("span.ek-tick-name", STEP_NAMES[step.op]);
+    return h("button.ek-tick", attributes, name, " ", h("span.ek-tick-size", sign + size));
   });
   const rounds = [...new Set(steps.map((step) => step.round))].map((round) => {
     const style = `grid-column: span ${steps.filter((step) => step.round === round).length}`;
-    return round ? h("span.round", { style }, h("span", `Round ${round}`)) : h("span", { style });
+    return round ? h("span.ek-round", { style }, h("span", `Round ${round}`)) : h("span", { style });
   });
-  return { ticks, node: h("div.timeline", ticks, rounds) };
+  return { ticks, node: h("div.ek-timeline", ticks, rounds) };
 }
 
 function legend(trace) {
   const names = { keyword: "keyword", ...PARTICIPLES, placeholder: "placeholder" };
   if (editedByRule(trace).size) names["by-rule"] = "by a rule, not the model";
   const item = ([kind, name]) => h("li", word(name, kind));
-  return h("ul.legend", { "aria-label": "Legend" }, Object.entries(names).map(item));
+  return h("ul.ek-legend", { "aria-label": "Legend" }, Object.entries(names).map(item));
 }
 
-globalThis.EditPlayer = class {
+export class EditPlayer {
   /**
    * Replaces what `element` holds. Options: `step` to open on; `autoplay`; `pageKeys`, to
    * take the arrow keys also while the focus is elsewhere on the page and has no use for them;
-   * `footnotes`, to stand below the summary; `steering`, as steering.js describes it.
+   * `footnotes`, to stand below the summary; `steering`, as steering.js describes it;
+   * `link`, which gives a link to this view (links.js).
+   * @param {Element} element @param {Trace} trace
    */
   constructor(element, trace, options = {}) {
     const { step = 0, autoplay = false, pageKeys = false, footnotes = [], steering } = options;
     this.trace = trace;
+    this.link = options.link;
     this.steps = readSteps(trace);
     this.listeners = new AbortController();
     const edited = this.steps.length > 0;
@@ -63,13 +73,13 @@ globalThis.EditPlayer = class {
     this.steering = steering && new Steering(this.article, this.steps[0].tokens, steering);
     const result = summaryCard(trace, this.steps, footnotes);
     const cards = [edited && this.buildEditor(), this.article.card, result];
-    this.root = h("div.player", h("div.cards", cards));
+    this.root = h("div.ek-player", h("div.ek-cards", cards));
     if (language(trace.summary)) {
       for (const node of this.root.querySelectorAll(".ek-draft, .ek-article, .ek-summary"))
         node.lang = language(trace.summary);
     }
     element.replaceChildren(this.root);
-    this.root.player = this; // sharing.js finds a player by this, or by the event
+    Object.assign(this.root, { player: this }); // sharing.js finds a player by this, or by the event
     document.dispatchEvent(new CustomEvent("ek-player", { detail: this }));
     if (!edited) return;
     this.listen(pageKeys);
@@ -91,12 +101,12 @@ globalThis.EditPlayer = class {
     this.caption.textContent = describe(step, this.trace) + ruleCaption(step);
     if (index === last) this.caption.append(last ? " This is the summary." : " No edit was made.");
     this.position.textContent = `Step ${index + 1} of ${last + 1}`;
-    this.slider.value = index;
+    this.slider.valueAsNumber = index;
     this.slider.ariaValueText = `${this.position.textContent}: ${stepName(step)}`;
-    this.slider.style.setProperty("--ek-progress", last ? index / last : 0);
-    this.back.ariaDisabled = index === 0;
-    this.forward.ariaDisabled = index === last;
-    this.ticks.forEach((tick, i) => (tick.ariaCurrent = i === index ? "step" : null));
+    this.slider.style.setProperty("--ek-progress", `${last ? index / last : 0}`);
+    this.back.ariaDisabled = `${index === 0}`;
+    this.forward.ariaDisabled = `${index === last}`;
+    for (const [i, tick] of this.ticks.entries()) tick.ariaCurrent = i === index ? "step" : null;
     this.article.underline(step.tokens);
     this.point(this.pointed, false);
   }
@@ -139,14 +149,14 @@ globalThis.EditPlayer = class {
   buildEditor() {
     const last = this.steps.length - 1;
     this.stage = new Stage(this.steps);
-    this.back = h("button.button", { onclick: () => this.go(this.index - 1) });
-    this.forward = h("button.button", { onclick: () => this.go(this.index + 1) });
-    this.toggle = h("button.button.toggle", {
+    this.back = h("button.ek-button", { onclick: () => this.go(this.index - 1) });
+    this.forward = h("button.ek-button", { onclick: () => this.go(this.index + 1) });
+    this.toggle = h("button.ek-button.ek-toggle", {
       onclick: () => (this.timer ? this.pause() : this.play()),
     });
     setIcon(this.back, "back", "Step back");
     setIcon(this.forward, "forward", "Step forward");
-    this.slider = h("input.slider", {
+    this.slider = h("input.ek-slider", {
       type: "range",
       min: 0,
       max: last,
@@ -157,16 +167,16 @@ globalThis.EditPlayer = class {
     this.slider.disabled = this.toggle.disabled = !last;
     const { ticks, node } = timeline(this.steps, (index) => this.go(index));
     this.ticks = ticks;
-    const track = h("div.track", { style: `--ek-steps: ${last + 1}` }, this.slider, node);
-    this.name = h("h2.name");
-    this.position = h("span.position");
-    this.caption = h("p.caption");
-    this.status = h("div.status", h("div.head", this.name, this.position), this.caption);
-    this.detail = h("p.detail", { "aria-live": "polite" });
-    const buttons = h("div.buttons", this.back, this.toggle, this.forward);
-    const controls = h("div.controls", buttons, track);
+    const track = h("div.ek-track", { style: `--ek-steps: ${last + 1}` }, this.slider, node);
+    this.name = h("h2.ek-name");
+    this.position = h("span.ek-position");
+    this.caption = h("p.ek-caption");
+    this.status = h("div.ek-status", h("div.ek-head", this.name, this.position), this.caption);
+    this.detail = h("p.ek-detail", { "aria-live": "polite" });
+    const buttons = h("div.ek-buttons", this.back, this.toggle, this.forward);
+    const controls = h("div.ek-controls", buttons, track);
     const key = legend(this.trace);
-    return h("div.card.editor", controls, this.status, this.stage.pane, this.detail, key);
+    return h("div.ek-card.ek-editor", controls, this.status, this.stage.pane, this.detail, key);
   }
 
   listen(pageKeys) {
@@ -175,8 +185,7 @@ globalThis.EditPlayer = class {
 
     on(pageKeys ? document : this.root, "keydown", (event) => {
       const { target, key } = event;
-      if (event.defaultPrevented) return;
-      if (event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
+      if (event.defaultPrevented || hasModifier(event)) return;
       const taken = target.closest(HAS_OWN_KEYS);
       if (!this.root.contains(target) && (taken || !this.root.offsetParent)) return;
       const steps = { ArrowLeft: -1, ArrowRight: 1 }[key];
@@ -227,4 +236,4 @@ globalThis.EditPlayer = class {
     const score = this.trace.keywords?.find(({ start }) => start === token.start)?.score;
     put(this.detail, h("b", token.text ?? "Placeholder"), ` · ${story(token, past, score)}`);
   }
-};
+}

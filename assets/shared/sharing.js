@@ -1,9 +1,12 @@
 /* Gives every player on the page its export buttons, and keeps the address bar a link to the view.
  *
- * A tab tells its link (links.js) to `Sharing.describe`. A player gets a "Copy link" button if
+ * A tab tells its link (links.js) to `describeTab`. A player gets a "Copy link" button if
  * its `link()` gives one.
  */
-const CLASS_PREFIX = "ek-";
+import { h } from "./dom.js";
+import { linkCopier, linkTo, MAX_LINK } from "./links.js";
+import { pill } from "./parts.js";
+import { asker, download } from "./transfer.js";
 
 const TYPES = { svg: "image/svg+xml", html: "text/html", json: "application/json" };
 const HINTS = {
@@ -12,9 +15,14 @@ const HINTS = {
   json: "The trace itself",
 };
 
-/** The buttons for one trace. */
-function shareBar({ trace, link }) {
-  const instead = h("button", { onclick: () => save("html") }, "Save the HTML file to share");
+const links = {}; // by tab
+let tabs, tab, arriving, theme;
+
+/** Adds the buttons for a player's trace, unless it has them. */
+function equip(player, ask) {
+  if (!player?.root.isConnected || player.root.querySelector(".ek-share")) return;
+  const { root, trace, link } = player;
+  const instead = pill("Save the HTML file to share", () => save("html"));
   const { status, say, copy } = linkCopier(link, instead);
   const save = (kind) => {
     say();
@@ -23,35 +31,40 @@ function shareBar({ trace, link }) {
       (error) => say(error.message),
     );
   };
-  const saver = (kind) =>
-    h("button", { title: HINTS[kind], onclick: () => save(kind) }, kind.toUpperCase());
-  const copier = h(
-    "button",
-    { title: "A link that opens on this step", onclick: copy },
-    "Copy link",
-  );
-  return h("div.share", "Save as", Object.keys(TYPES).map(saver), link && copier, status);
+  const saver = (kind) => pill(kind.toUpperCase(), () => save(kind), "", { title: HINTS[kind] });
+  const copier = link && pill("Copy link", copy, "", { title: "A link that opens on this step" });
+  const bar = h("div.ek-share.ui-row", "Save as", Object.keys(TYPES).map(saver), copier, status);
+  root.querySelector(".ek-result").append(bar);
 }
 
-function equip(player) {
-  if (!player?.root.isConnected || player.root.querySelector(".ek-share")) return;
-  (player.root.querySelector(".ek-result") ?? player.root).append(shareBar(player));
+function showAddress() {
+  const fits = links[tab]?.href.length <= MAX_LINK;
+  const url = fits ? new URL(links[tab]) : linkTo(tab);
+  if (theme != null) url.searchParams.set("__theme", theme); // Gradio's
+  history.replaceState(null, "", url);
 }
 
-function startSharing(tabs) {
+export function describeTab(name, view, texts) {
+  links[name] = linkTo(name, view, texts);
+  if (name === tab) showAddress();
+}
+
+/** Gradio has selected this tab. */
+export function enterTab(name) {
+  if (!tabs || (arriving && name === tabs[0])) return;
+  arriving = false;
+  if (name === tab) return;
+  tab = name;
+  showAddress();
+}
+
+/** @param {Part} part @param {string[]} names of the page's tabs */
+export function start({ server }, names) {
   const opened = new URL(location.href);
   const asked = opened.searchParams;
-  let tab = tabs.find((name) => name === asked.get("tab")?.toLowerCase()) ?? tabs[0];
-  let arriving = tab !== tabs[0]; // Gradio selects the first tab before the one asked for
-  const links = {}; // by tab
-
-  function showAddress() {
-    const fits = links[tab]?.href.length <= MAX_LINK;
-    const url = fits ? new URL(links[tab]) : linkTo(tab);
-    if (asked.has("__theme")) url.searchParams.set("__theme", asked.get("__theme")); // Gradio's
-    history.replaceState(null, "", url);
-  }
-
+  [tabs, theme] = [names, asked.get("__theme")];
+  tab = tabs.find((name) => name === asked.get("tab")?.toLowerCase()) ?? tabs[0];
+  arriving = tab !== tabs[0]; // Gradio selects the first tab before the one asked for
   if (asked.has("tab")) {
     const own = [...asked].filter(([key]) => !key.startsWith("__"));
     links[tab] = Object.assign(linkTo(tab, Object.fromEntries(own)), { hash: opened.hash });
@@ -60,22 +73,8 @@ function startSharing(tabs) {
     asked.delete("__sign");
     history.replaceState(null, "", opened);
   }
-
-  globalThis.Sharing = {
-    enter(name) {
-      if (arriving && name === tabs[0]) return;
-      arriving = false;
-      if (name === tab) return;
-      tab = name;
-      showAddress();
-    },
-    download,
-    describe(name, view, texts) {
-      links[name] = linkTo(name, view, texts);
-      if (name === tab) showAddress();
-    },
-  };
-  // After a pause, so that whoever made the player has placed it and given it a `link`.
-  document.addEventListener("ek-player", ({ detail }) => setTimeout(equip, 0, detail));
-  for (const root of document.querySelectorAll(".ek-player")) equip(root.player);
+  const ask = asker(server);
+  document.addEventListener("ek-player", ({ detail }) => equip(detail, ask));
+  for (const root of document.querySelectorAll(".ek-player"))
+    if ("player" in root) equip(root.player, ask);
 }

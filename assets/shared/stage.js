@@ -1,21 +1,27 @@
 /* The player's stage: the draft, and under it the words deleted so far. */
+import { focusable, h, put, reducedMotion, sum } from "./dom.js";
+import { spaced, stepWord, word } from "./steps.js";
 
-class Stage {
+export class Stage {
+  /** @param {ReadStep[]} steps */
   constructor(steps) {
     this.steps = steps;
     this.words = new Map(); // the elements on show, by token id
-    this.draft = h("div.draft");
-    this.bin = h("div.bin");
+    this.draft = h("div.ek-draft");
+    this.bin = h("div.ek-bin");
     // An unseen copy of the longest draft holds the height, so that nothing below it jumps.
     const width = (step) => sum(step.tokens.map(({ text }) => (text?.length ?? 4) + 2));
     const { tokens, characters } = steps.reduce((a, b) => (width(b) > width(a) ? b : a));
     const words = tokens.map(({ text }) => word(text));
-    const sizer = h("div.sizer", spaced(words, tokens, characters));
+    const sizer = h("div.ek-sizer", spaced(words, tokens, characters));
     const label = "Draft. The up and down arrows go through its words.";
-    this.pane = h("div.stage", focusable(label), sizer, this.draft, this.bin);
+    this.pane = h("div.ek-stage", focusable(label), sizer, this.draft, this.bin);
   }
 
-  /** Show a step. Words glide from where they were; one step on from `from` is acted out. */
+  /**
+   * Show a step. Words glide from where they were; one step on from `from` is acted out.
+   * @param {number} index @param {number} [from]
+   */
   show(index, from) {
     const were = this.positions();
     this.draw(index);
@@ -107,7 +113,7 @@ const ACTS = {
       { delay: 120 + 450 * turn, duration: 950, easing: EASE, fill: "backwards" },
     );
   },
-  placeholder(node, dx, dy, turn) {
+  placeholder(node, _dx, _dy, turn) {
     node.animate(
       { transform: ["scaleX(0)", "none"], opacity: [0, 1] },
       { delay: 380 + 120 * turn, duration: 450, easing: EASE, fill: "backwards" },

@@ -3,12 +3,14 @@
  * The player's `steering` option has the article's `words`, each with its `start` and `end`, and
  * `toggle(word)`, which returns whether the word is now in the draft. Running it is the caller's.
  */
+import { h, hasFocus, hasModifier } from "./dom.js";
 
 const INVITATION =
   "click a word to add it to the draft, or to take it out. The model may delete a lone word, " +
   "so pick a few from one sentence.";
 
-class Steering {
+export class Steering {
+  /** @param {import("./article.js").Article} article @param {Token[]} draft */
   constructor({ pane, marks }, draft, { words, toggle }) {
     const held = new Set(draft.map(({ start }) => start));
     this.pane = pane;
@@ -24,12 +26,12 @@ class Steering {
     };
     pane.addEventListener("click", ({ target }) => {
       if (!getSelection().isCollapsed && pane.contains(getSelection().anchorNode)) return;
-      target.blur(); // so that the arrow keys go on stepping
+      if (target instanceof HTMLElement) target.blur(); // so that the arrow keys go on stepping
       flip(this.nodes.indexOf(target));
     });
     pane.addEventListener("keydown", (event) => {
       const at = this.nodes.indexOf(event.target);
-      if (at < 0 || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
+      if (at < 0 || hasModifier(event)) return;
       const to = this.moves(at)[event.key]?.();
       if (to != null) this.rest(to).focus();
       else if ([" ", "Enter"].includes(event.key)) flip(at);
@@ -38,7 +40,7 @@ class Steering {
     });
     pane.tabIndex = -1; // Tab stops at one of its words
     pane.ariaLabel = "Article text. The arrow keys go through its words, and Space picks one.";
-    pane.before(h("p.invitation", h("b", "Steer it: "), INVITATION));
+    pane.before(h("p.ek-invitation", h("b", "Steer it: "), INVITATION));
     this.rest(0);
   }
 
@@ -78,7 +80,7 @@ class Steering {
 
   /** Where the visitor is in the article, for the next player of the same article to `resume`. */
   place() {
-    const focused = this.nodes[this.at] === document.activeElement;
+    const focused = hasFocus(this.nodes[this.at]);
     return { at: this.at, scrolled: this.pane.scrollTop, focused };
   }
 

@@ -1,24 +1,32 @@
 /* Reading a trace's steps and drawing their words, as player.css styles them. */
+import { copiedByRule, RULE_STORY, ruleMade } from "./check.js";
+import { h, isWord, quoted } from "./dom.js";
 
-const STEP_NAMES = {
+export const STEP_NAMES = {
   start: "Start",
   delete: "Delete",
   reposition: "Move",
   placeholder: "Open gaps",
   fill: "Fill",
 };
-const stepName = ({ op, round }) => (round ? `Round ${round} · ` : "") + STEP_NAMES[op];
+/** @param {Step | ReadStep} step */
+export const stepName = ({ op, round }) => (round ? `Round ${round} · ` : "") + STEP_NAMES[op];
 
-const summaryLength = ({ summary }) => summary.split(/\s+/).filter(isWord).length;
+/** @param {Trace} trace */
+export const summaryLength = ({ summary }) => summary.split(/\s+/).filter(isWord).length;
 
-/** A model's scores may all be low, so a keyword is shaded by its share of the best one. */
-const bestScore = (trace) => Math.max(0.01, ...(trace.keywords ?? []).map(({ score }) => score));
+/**
+ * A model's scores may all be low, so a keyword is shaded by its share of the best one.
+ * @param {Trace} trace
+ */
+export const bestScore = (trace) => Math.max(0.01, ...(trace.keywords ?? []).map(({ score }) => score));
 
 /**
  * The trace's steps. Each gains its `changes` by id, the `changed` tokens, the tokens `before`
  * it, the keywords' `shades` by id, the `ruleCopied` ids, and the article's `characters`.
+ * @param {Trace} trace @returns {ReadStep[]}
  */
-function readSteps(trace) {
+export function readSteps(trace) {
   const [characters, best] = [Array.from(trace.text), bestScore(trace)];
   const ruleCopied = copiedByRule(trace);
   const scores = new Map(trace.keywords?.map(({ start, score }) => [start, score / best]));
@@ -31,15 +39,39 @@ function readSteps(trace) {
   });
 }
 
-/** A word, or for null a placeholder. `kind` is an op, or "keyword". */
-function word(text, kind, attributes = {}) {
+/**
+ * The first `most` of some tokens, quoted, and how many more there are.
+ * @param {Token[]} tokens @param {number} most
+ */
+export function someWords(tokens, most) {
+  const more = tokens.length > most ? ` and ${tokens.length - most} more` : "";
+  return quoted(tokens.slice(0, most).map(({ text }) => text)) + more;
+}
+
+/**
+ * Where a word of the article joins a draft: after the token nearest before it in the article.
+ * @param {Partial<Token>} token @param {Partial<Token>[]} tokens
+ */
+export function placeFor(token, tokens) {
+  const earlier = tokens.filter(({ start }) => start != null && start < token.start);
+  return tokens.indexOf(earlier.reduce((a, b) => (b.start > a.start ? b : a), earlier[0])) + 1;
+}
+
+/**
+ * A word, or for null a placeholder. `kind` is an op, or "keyword".
+ * @param {string | null} text @param {string | false} [kind]
+ */
+export function word(text, kind, attributes = {}) {
   const tag = `span.ek-word.${kind ? `ek-${kind}` : ""}`;
   if (text === null) return h(tag, { role: "img", "aria-label": "placeholder", ...attributes });
   return h(`${tag}.${isWord(text) ? "" : "ek-mark"}`, attributes, text);
 }
 
-/** The token at position `i` of a step, marked as that step's change or else as a keyword. */
-function stepWord(step, { id, text }, i) {
+/**
+ * The token at position `i` of a step, marked as that step's change or else as a keyword.
+ * @param {ReadStep} step @param {Token} token @param {number} [i]
+ */
+export function stepWord(step, { id, text }, i) {
   const shade = step.shades.get(id);
   const kind = step.changes.has(id) ? step.op : shade != null && "keyword";
   const node = word(text, kind, { "data-id": id, style: shade != null && `--ek-score: ${shade}` });
@@ -55,8 +87,11 @@ function stepWord(step, { id, text }, i) {
 /**
  * Words' elements with the spaces between them, wrapped so that no line breaks before a comma.
  * Given their `tokens` and the article's `characters`, the article's own spacing is kept.
+ * @param {HTMLElement[]} nodes
+ * @param {Partial<Token>[]} [tokens]
+ * @param {string[]} [characters]
  */
-function spaced(nodes, tokens = nodes.map((node) => ({ text: node.textContent })), characters) {
+export function spaced(nodes, tokens = nodes.map((node) => ({ text: node.textContent })), characters) {
   const chunks = [];
   nodes.forEach((node, i) => {
     if (!glued(tokens[i - 1], tokens[i], characters)) chunks.push(" ", h("span.ek-chunk"));

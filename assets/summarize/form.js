@@ -1,19 +1,10 @@
 /* The article's box and the settings. They hold nothing: `draw` shows a view in them, and each
  * tells the workbench what the visitor changed. One that is automatic shows what was used.
  */
-
-/** Buttons of which one may be pressed. Unlike radio buttons, they leave the arrow keys alone. */
-function pills(label, choices, choose) {
-  const buttons = Object.entries(choices).map(([value, text]) =>
-    h("button.pill", { value, onclick: () => choose(value || null) }, text),
-  );
-  const node = h("div.pills", { role: "group", "aria-label": label }, buttons);
-  const draw = (chosen, disabled = false) => {
-    for (const button of buttons)
-      Object.assign(button, { ariaPressed: `${button.value === (chosen ?? "")}`, disabled });
-  };
-  return { node, draw };
-}
+import { count, h, put } from "../shared/dom.js";
+import { button, fileButton, hint, pills } from "../shared/parts.js";
+import { summaryLength } from "../shared/steps.js";
+import { STARTS } from "./view.js";
 
 /** Leaves a box alone if it has the value already, or its caret would jump. */
 function fill(input, value) {
@@ -28,9 +19,9 @@ class NumberField {
     const box = { type: "number", required: "", step: whole ? 1 : "any", "aria-label": label };
     this.box = h("input", { ...shared, ...box });
     this.slider = h("input", { ...shared, type: "range", step, "aria-label": `Slider: ${label}` });
-    this.used = h("p.info.used");
-    const head = h("div.line", h("span.label", label), extras, this.box);
-    this.node = h("div.number", head, this.slider, this.used);
+    this.used = h("p.ui-hint.sm-used");
+    const head = h("div.ui-row.sm-line", h("span.sm-label", label), extras, this.box);
+    this.node = h("div", head, this.slider, this.used);
     this.rule = `“${label}” must be a ${whole ? "whole " : ""}number from ${min} to ${max}.`;
   }
 
@@ -47,14 +38,15 @@ class NumberField {
   }
 }
 
-class Form {
+export class Form {
+  /** @param {import("./workbench.js").Workbench} bench */
   constructor(bench) {
     this.about = bench.about;
     const onsubmit = (event) => {
       event.preventDefault();
       bench.run({ live: true });
     };
-    const parts = [this.buildArticle(bench), h("div.card", this.buildSettings(bench))];
+    const parts = [this.buildArticle(bench), h("div.ui-card.sm-card", this.buildSettings(bench))];
     this.node = h("form.form", { novalidate: "", onsubmit }, parts);
   }
 
@@ -74,24 +66,14 @@ class Form {
       { id: "sm-text", rows: 7, placeholder: "Paste an article in English or Korean", oninput },
       (event) => event.shiftKey || event.ctrlKey || event.metaKey,
     );
-    const onchange = () => {
-      if (file.files[0]) bench.upload(file.files[0]);
-      file.value = ""; // the same file may be picked twice
-    };
-    const file = h("input", { type: "file", hidden: "", onchange });
-    this.message = h("div.message", { id: "message" });
+    const label = h("label.sm-label", { for: "sm-text" }, "Article");
+    this.message = h("div.sm-message", { id: "message" });
     return [
-      h(
-        "div.card",
-        { id: "article" },
-        h("label.label", { for: "sm-text" }, "Article"),
-        this.article,
-      ),
-      h("div.actions", [
-        h("button.button.primary", { type: "submit" }, "Summarize"),
-        h("button.button", { onclick: () => file.click() }, "Upload"),
-        h("button.button", { onclick: () => bench.clear() }, "Clear"),
-        file,
+      h("div.ui-card.sm-card", { id: "article" }, label, this.article),
+      h("div.ui-row.sm-actions", [
+        button("Summarize", null, "ui-primary", { type: "submit" }),
+        fileButton("Upload", (file) => bench.upload(file)),
+        button("Clear", () => bench.clear()),
       ]),
       this.message,
     ];
@@ -111,43 +93,44 @@ class Form {
       );
 
     const names = Object.fromEntries(offered.map((name) => [name, name]));
-    this.model = pills("Model", { "": "By language", ...names }, (model) => set({ model }));
-    this.modelInfo = h("p.info");
+    const models = { "": "By language", ...names };
+    this.model = pills("Model", models, "", (model) => set({ model: model || null }));
+    this.modelInfo = hint();
     const onchange = ({ target }) => set({ check: target.checked ? null : "false" });
     this.check = h("input", { type: "checkbox", onchange });
     this.checkRow = h("div", [
-      h("label.switch", this.check, "Check the drafts"),
-      h("p.info", "Turn this off to see the raw model, with all its errors."),
+      h("label.ui-row", this.check, "Check the drafts"),
+      hint("Turn this off to see the raw model, with all its errors."),
     ]);
 
-    this.start = pills("Starting draft", STARTS, (start) => bench.startFrom(start));
+    this.start = pills("Starting draft", STARTS, "", (start) => bench.startFrom(start || null));
     const oninput = ({ target }) => edit({ draft: target.value, places: null });
     this.draft = this.textBox({ rows: 4, "aria-label": "Your draft", oninput }, () => true);
     this.draftRow = h("div", [
       this.draft,
-      h("p.info", "Add stray words, drop some or jumble them, then press Enter."),
+      hint("Add stray words, drop some or jumble them, then press Enter."),
     ]);
 
     const selections = { "": "Automatic", top_n: "Top N", threshold: "Threshold" };
-    this.selection = pills("Keywords", selections, (name) => {
+    this.selection = pills("Keywords", selections, "", (name) => {
       const chosen = name && { [name]: bench.view.settings[name] ?? `${this.usual[name]}` };
       set({ top_n: null, threshold: null, ...chosen });
     });
-    this.unused = h("p.info", "A typed draft takes the place of the keywords.");
-    this.ownLength = h("button.reset", { onclick: () => set({ words: null }) }, "Reset");
+    this.unused = hint("A typed draft takes the place of the keywords.");
+    this.ownLength = h("button.ui-hint.sm-reset", { onclick: () => set({ words: null }) }, "Reset");
     this.numbers = {
       top_n: number("top_n", "How many keywords", { min: 1, max: limits.top_n }),
       threshold: number("threshold", "Lowest score", { min: 0, max: 1, step: 0.01 }),
       words: number("words", "Length in words", { min: 1, max: limits.words }, this.ownLength),
     };
     const { top_n, threshold, words } = this.numbers;
-    const setting = (label, ...parts) => h("div.setting", label && h("span.label", label), parts);
-    const paper = h("p.info", "The paper starts from the article’s order.");
+    const setting = (label, ...parts) => h("div.ui-lines.sm-setting", label && h("span.sm-label", label), parts);
+    const paper = hint("The paper starts from the article’s order.");
     return [
-      setting("Starting draft", this.start.node, paper, this.draftRow),
-      setting("Keywords", this.selection.node, this.unused, top_n.node, threshold.node),
+      setting("Starting draft", this.start, paper, this.draftRow),
+      setting("Keywords", this.selection, this.unused, top_n.node, threshold.node),
       setting(null, words.node),
-      setting("Model", this.model.node, this.modelInfo, this.checkRow),
+      setting("Model", this.model, this.modelInfo, this.checkRow),
     ];
   }
 
@@ -191,6 +174,7 @@ class Form {
   }
 }
 
+/** @param {Trace} trace */
 function keywordsTaken({ keywords: { length }, settings }) {
   if (settings.threshold != null)
     return `${count(length, "keyword reaches", "keywords reach")} it. Words such as “the” are never keywords.`;
@@ -199,6 +183,7 @@ function keywordsTaken({ keywords: { length }, settings }) {
   return `${count(length, "was", "were")} taken, from the best sentences first.`;
 }
 
+/** @param {Trace} trace */
 function lengthReached(trace) {
   const [words, aim] = [summaryLength(trace), trace.settings.words];
   const reached = `The summary has ${count(words, "word")}`;

@@ -1,14 +1,15 @@
 /* A view: all that the visitor has chosen. The form, the request, the link and the test for a
  * stale result are each made from it, so they can't disagree.
  */
-const CLASS_PREFIX = "sm-";
+import { placeFor } from "../shared/steps.js";
 
 const QUERY = ["model", "start", "words", "top_n", "threshold", "check"];
 const DRAFT = ["draft", "places"]; // places: the offsets of a draft's words, joined by dots
-const STARTS = { "": "By rank", keywords: "Article order", shuffled: "Shuffled", typed: "Typed" };
+export const STARTS = { "": "By rank", keywords: "Article order", shuffled: "Shuffled", typed: "Typed" };
 
 /** It never changes. Its `settings` are strings, and one that is left out is automatic. */
-class View {
+export class View {
+  /** @param {string} text @param {Record<string, string | null>} settings */
   constructor(text, settings = {}) {
     this.text = text;
     this.settings = Object.fromEntries(Object.entries(settings).filter(([, v]) => v != null));
@@ -47,7 +48,7 @@ class View {
     return this.settings.places?.split(".").map((place) => (place ? Number(place) : null));
   }
 
-  /** What the server is asked: only the settings that apply. */
+  /** What the server is asked: only the settings that apply. @returns {Record<string, any>} */
   get request() {
     const { top_n, threshold, ...rest } = this.some(QUERY);
     const start = this.typed ? { ...this.some(DRAFT), places: this.places } : { top_n, threshold };
@@ -69,7 +70,10 @@ class View {
     return new View(text, { ...this.settings, draft, places: null });
   }
 
-  /** With these tokens as the first draft, each in its place in the article. */
+  /**
+   * With these tokens as the first draft, each in its place in the article.
+   * @param {Partial<Token>[]} tokens
+   */
   withDraft(tokens) {
     const draft = tokens.map(({ text }) => text).join(" ");
     return this.with({ start: "typed", draft, places: tokens.map(({ start }) => start).join(".") });
@@ -93,11 +97,12 @@ function sameArticle(old, text) {
   return 2 * (head + tail) > old.length;
 }
 
-/** Without `word` if it is there, and else with it, after the word nearest before it in the text. */
-function toggled(tokens, word) {
+/**
+ * The tokens without `word` if it is there, and else with it.
+ * @param {Partial<Token>[]} tokens @param {Partial<Token>} word
+ */
+export function toggled(tokens, word) {
   const others = tokens.filter(({ start }) => start !== word.start);
   if (others.length < tokens.length) return others;
-  const earlier = tokens.filter(({ start }) => start != null && start < word.start);
-  const before = earlier.reduce((a, b) => (b.start > a.start ? b : a), earlier[0]);
-  return tokens.toSpliced(tokens.indexOf(before) + 1, 0, word);
+  return tokens.toSpliced(placeFor(word, tokens), 0, word);
 }

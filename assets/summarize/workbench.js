@@ -3,27 +3,39 @@
  * `view` is what the form says, and `shown` is the run in the player, with the view that gave it.
  * While the two differ, the run is marked as out of date.
  */
+import { h, put, redraw, spansOf } from "../shared/dom.js";
+import { button, pill } from "../shared/parts.js";
+import { EditPlayer } from "../shared/player.js";
+import { describeTab } from "../shared/sharing.js";
+import { asker, base64Of } from "../shared/transfer.js";
+import { Form } from "./form.js";
+import { toggled, View } from "./view.js";
 
 const RECORDED = "This run was recorded; press Summarize to run it live.";
 
-class Workbench {
-  /** `about` is from app/tabs/summarize/calls.py. `onText` is told the article as it changes. */
-  constructor(element, about, onText) {
-    Object.assign(this, { about, onText });
+/** The part's value is the article, for other tabs to read. @param {Part} part */
+export const start = ({ root, server, props }, about) =>
+  new Workbench(root, asker(server), about, (text) => (props.value = text));
+
+export class Workbench {
+  /**
+   * `about` is from app/tabs/summarize/calls.py. `onText` is told the article as it changes.
+   * @param {Element} element @param {Ask} ask
+   */
+  constructor(element, ask, about, onText) {
+    this.ask = ask;
+    this.about = about;
+    this.onText = onText;
     this.kept = new Map(); // by text: the visitor's own views that something else has replaced
     this.form = new Form(this);
-    this.examples = h("div.pills", { id: "examples", role: "group", "aria-label": "Examples" });
+    this.examples = h("div.ui-row", { id: "examples", role: "group", "aria-label": "Examples" });
     this.stage = h("div", { id: "player" });
-    this.badge = h("p.badge", { role: "status" });
-    const onclick = () => this.set(this.view.with({ model: this.shown.offer }));
-    this.offer = h("button.button", { onclick });
-    this.result = h("div.result", this.offer, h("div.badges", this.badge), this.stage);
-    const paste = h(
-      "button.button.primary.paste",
-      { onclick: () => this.paste() },
-      "Paste your own article",
-    );
-    put(element, h("div.root", paste, this.examples, h("div.bench", this.form.node, this.result)));
+    this.badge = h("p.sm-badge", { role: "status" });
+    this.offer = button("", () => this.set(this.view.with({ model: this.shown.offer })));
+    this.result = h("div.sm-result", this.offer, h("div.sm-badges", this.badge), this.stage);
+    const paste = button("Paste your own article", () => this.paste(), "ui-primary.sm-paste");
+    const bench = h("div.sm-bench", this.form.node, this.result);
+    put(element, h("div.ui-tab.ui-stack", paste, this.examples, bench));
 
     const linked = () =>
       /^(summarize)?$/i.test(new URLSearchParams(location.search).get("tab") ?? "");
@@ -39,13 +51,16 @@ class Workbench {
     return this.about.examples.find(({ text }) => text === view.text)?.name;
   }
 
-  /** The visitor is changing the form. */
+  /** The visitor is changing the form. @param {View} view */
   edit(view) {
     this.view = view;
     this.draw();
   }
 
-  /** The visitor has finished a change, so the result is made again if it no longer fits. */
+  /**
+   * The visitor has finished a change, so the result is made again if it no longer fits.
+   * @param {View} view
+   */
   set(view) {
     this.edit(view);
     if (!view.sameRun(this.shown?.view) && view.text.trim()) return this.run();
@@ -53,7 +68,10 @@ class Workbench {
     this.describe();
   }
 
-  /** Replaces all that the form says. What the visitor wrote there gets a pill to return by. */
+  /**
+   * Replaces all that the form says. What the visitor wrote there gets a pill to return by.
+   * @param {View} view
+   */
   open(view, options = {}) {
     const old = this.view;
     if (old?.text.trim() && (!this.exampleOf(old) || old.settings.draft))
@@ -102,7 +120,7 @@ class Workbench {
     const mine = this.begin({ status: `Reading ${file.name}…` });
     const { model } = this.view.settings;
     const read = await base64Of(file, this.about.limits.file)
-      .then((data) => ask("read_upload", { name: file.name, data, model }))
+      .then((data) => this.ask("read_upload", { name: file.name, data, model }))
       .catch((error) => error);
     if (this.turn !== mine) return;
     if (read instanceof Error) return this.settle(read.message);
@@ -126,7 +144,7 @@ class Workbench {
 
   async recording(name) {
     const { examples, opening } = this.about;
-    return name === examples[0].name ? opening : ask("open_example", { name });
+    return name === examples[0].name ? opening : this.ask("open_example", { name });
   }
 
   /** One request at a time, so that a slider's key, held down, doesn't fill the server's queue. */
@@ -135,7 +153,7 @@ class Workbench {
       await Promise.allSettled([this.sent]);
       if (this.turn !== turn) return;
       const ticket = String(Math.random());
-      this.sent = ask("run_article", { ...turn.view.request, wait, ticket });
+      this.sent = this.ask("run_article", { ...turn.view.request, wait, ticket });
       const watch = setInterval(() => this.sayPlace(turn, ticket), 1500);
       return this.sent.finally(() => clearInterval(watch));
     };
@@ -146,7 +164,7 @@ class Workbench {
   }
 
   async sayPlace(turn, ticket) {
-    const place = await ask("place_in_queue", { ticket }).catch(() => 0);
+    const place = await this.ask("place_in_queue", { ticket }).catch(() => 0);
     if (this.turn !== turn || place === (turn.place ?? 0)) return;
     turn.place = place;
     this.form.say(place ? `You are number ${place} in the queue…` : "Editing…");
@@ -170,12 +188,12 @@ class Workbench {
   }
 
   /** Puts a run in the player, or with none empties it. */
-  show(shown, { step, arrived, warnings = [] } = {}) {
+  show(shown, { step = undefined, arrived = false, warnings = [] } = {}) {
     const place = shown?.trace.text === this.shown?.trace.text && this.player?.steering.place();
     this.player?.destroy();
     this.shown = shown;
     this.player = shown && this.mount(shown, step);
-    if (!shown) put(this.stage, h("p.blank", "The edits will play here."));
+    if (!shown) put(this.stage, h("p.sm-blank", "The edits will play here."));
     if (place) this.player.steering.resume(place);
     this.settle();
     this.form.say(warnings.join(" "), "note");
@@ -186,18 +204,18 @@ class Workbench {
     const characters = Array.from(trace.text);
     const toggle = ({ start, end }) =>
       this.steer({ start, text: characters.slice(start, end).join("") });
-    const player = new EditPlayer(this.stage, trace, {
+    const link = () => {
+      const [query, texts] = this.link();
+      return ["summarize", { ...query, step: this.player.index + 1 }, texts];
+    };
+    return new EditPlayer(this.stage, trace, {
       step,
       autoplay: step == null,
       pageKeys: true,
       footnotes: recorded ? [RECORDED] : [],
-      steering: { words: words.map(([start, end]) => ({ start, end })), toggle },
+      steering: { words: spansOf(words), toggle },
+      link,
     });
-    player.link = () => {
-      const [query, texts] = this.link();
-      return ["summarize", { ...query, step: player.index + 1 }, texts];
-    };
-    return player;
   }
 
   /** The link to the run in the player. */
@@ -207,7 +225,7 @@ class Workbench {
   }
 
   describe() {
-    globalThis.Sharing?.describe("summarize", ...this.link());
+    describeTab("summarize", ...this.link());
   }
 
   /** On a phone the player is out of sight of the form. A visitor who is still at a box stays. */
@@ -233,12 +251,12 @@ class Workbench {
 
   drawExamples() {
     const { view } = this;
-    const pill = (title, pressed, onclick) =>
-      h("button.pill", { "aria-label": title, "aria-pressed": `${pressed}`, onclick }, title);
+    const choice = (title, pressed, onclick) =>
+      pill(title, onclick, "", { "aria-label": title, "aria-pressed": `${pressed}` });
     const example = ({ title, text }) =>
-      pill(title, text === view.text, () => this.open(new View(text)));
+      choice(title, text === view.text, () => this.open(new View(text)));
     const own = ({ view: kept, shown }) =>
-      pill(`Yours: ${kept.text.trim().match(/^.{1,20}/u)}…`, kept.sameRun(view), () =>
+      choice(`Yours: ${kept.text.trim().match(/^.{1,20}/u)}…`, kept.sameRun(view), () =>
         this.open(kept, { shown }),
       );
     const buttons = [...this.about.examples.map(example), ...[...this.kept.values()].map(own)];

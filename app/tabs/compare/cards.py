@@ -26,8 +26,9 @@ _LEGEND = h.p(".cmp-legend")[
     ],
     h.span[
         (h.b["Coverage"], " is ours. It weighs every keyword of the article that a summary "),
-        (h.span(".cmp-chip.has")["has"], ", ", h.span(".cmp-chip.nearly")["nearly has"], " or "),
-        (h.span(".cmp-chip.misses")["misses"], "."),
+        (h.span(".ui-chip.cmp-chip.has")["has"], ", "),
+        (h.span(".ui-chip.cmp-chip.nearly")["nearly has"], " or "),
+        (h.span(".ui-chip.cmp-chip.misses")["misses"], "."),
     ],
     h.span[
         (h.b["Faithfulness"], " is ours too: how well the article supports each sentence."),
@@ -55,7 +56,7 @@ def board_html(cards: Sequence[Card], language: str, caption: str, glossary: Glo
         absent and h.ul(".cmp-absent")[absent],
         shown and _LEGEND,
         h.div(".cmp-cards")[shown],
-        h.p(".cmp-note.cmp-signature")[signature],
+        h.p(".ui-hint.cmp-note.cmp-signature")[signature],
     )
 
 
@@ -72,7 +73,7 @@ def labelled(told: str) -> str:
 
 
 def _card(card: Card, about: str, language: str, glossary: Glossary) -> h.Element:
-    scored, frame = card.scored, h.article(".cmp-card", data_model=card.model)
+    scored, frame = card.scored, h.article(".ui-card.cmp-card", data_model=card.model)
     length = f"{scored.words} word{'s' * (scored.words != 1)}" if scored else ""
     head = h.header[h.h2[label(card.model)], h.span(".cmp-length")[length], h.p[about]]
     if scored is None:
@@ -113,7 +114,7 @@ def _shared(sides: Keyphrases) -> set[str]:
 
 def _score(scored: Scored, metric: str, grounds: h.Node) -> h.Element:
     value = scored.scores.get(metric)
-    meter = h.i(".cmp-meter", style=f"--value:{value or 0}%")
+    meter = h.i(".ui-meter", style=f"--ui-share: {(value or 0) / 100}")
     heading = h.h3[h.span[LABELS[metric]], meter, h.b[_number(value)]]
     return h.section(data_metric=metric)[heading, grounds]
 
@@ -142,12 +143,12 @@ def _keywords(coverage: Coverage | None, language: str, glossary: Glossary) -> h
         text = keyword.text + f" ≈ {keyword.match}" * (keyword.status == "nearly")
         earned = f"{keyword.weight * keyword.credit:.1f} of {keyword.weight:.1f} points"
         hint = f"{glossary[keyword.text]}: {earned}" if keyword.text in glossary else earned
-        chip = h.li(f".cmp-chip.{keyword.status}", title=hint)
+        chip = h.li(f".ui-chip.cmp-chip.{keyword.status}", title=hint)
         chips.append(chip[h.span(".cmp-unseen")[keyword.status, " "], h.span(lang=language)[text]])
     remark = f"The {len(chips)} heaviest of {coverage.keyword_count} keywords."
     if coverage.repetition >= 0.005:
         remark += f" Repeating itself costs it {coverage.repetition:.0%}."
-    return h.ul(".cmp-chips")[chips], note(remark)
+    return h.ul(".ui-row")[chips], note(remark)
 
 
 def _claim(claim: Evidence, language: str) -> h.Element:

@@ -13,16 +13,7 @@ from app.tabs.compare.cards import with_code
 from app.tabs.compare.charts import article_graph
 from app.tabs.compare.controls import Choices, Controls
 from app.tabs.compare.report import report_csv, report_html
-from app.tabs.uploads import (
-    Asked,
-    Uploaded,
-    about_uploads,
-    corpus_scripts,
-    corpus_style,
-    ping,
-    read_upload,
-    sent_row,
-)
+from app.tabs.uploads import Asked, Uploaded, about_uploads, ping, read_upload, sent_row
 from app.tabs.widgets import html, note, panel, scripted
 from core.errors import InputError
 from core.evaluation.compared import Compared, Line
@@ -54,11 +45,8 @@ def corpus_panel(controls: Controls) -> None:
         "metrics": {metric: LABELS[metric] for metric in REFERENCE_FREE},
         "published": report_html(Tally(), []),
     }
-    start = f"new CorpusPanel(element.firstElementChild, {json.dumps(about)});"
     calls = [ping, corpus_rows, check_choices, compare_article, corpus_report, export_csv]
-    part = scripted(
-        "corpus-panel", corpus_scripts("compare", "corpus") + start, corpus_style(), calls
-    )
+    part = scripted("corpus-panel", "compare/corpus.js", calls, about)
     tell = _TELL_CHOICES % json.dumps([*controls.fields])
     part.submit(None, [*controls.fields.values()], js=tell)
 

@@ -7,7 +7,7 @@ import htpy as h
 from app.tabs.compare.board import label
 from app.tabs.compare.cards import labelled, with_code
 from app.tabs.published import PUBLISHED
-from app.tabs.widgets import note, scroller, table
+from app.tabs.widgets import note, panel, scroller, table
 from core.evaluation.bootstrap import Estimate
 from core.evaluation.tables import TABLES, Table, Tally, summaries_by
 from core.io.rows import BadRow
@@ -32,8 +32,8 @@ def report_html(tally: Tally, problems: Sequence[BadRow]) -> str:
         [(h.br, signature) for signature in signatures],
     )
     listed = notes and h.ul(".cmp-absent")[[h.li[with_code(text)] for text in notes]]
-    pair = h.div(".cmp-pair")[tables[-1:], _published()]
-    return str(h.div(".cmp.cmp-report")[listed, pair, tables[:-1], tables and method])
+    pair = h.div(".ui-row.cmp-pair")[tables[-1:], _published()]
+    return panel(h.div(".ui-stack.cmp-report")[listed, pair, tables[:-1], tables and method])
 
 
 def report_csv(tally: Tally, problems: Sequence[BadRow]) -> str:
@@ -71,4 +71,4 @@ def _published() -> h.Element:
 
 
 def _frame(title: str, source: str, figures: h.Element) -> h.Element:
-    return h.section(".cmp-table")[h.h3[title], note(source), scroller(title)[figures]]
+    return h.section(".ui-card.cmp-table")[h.h3[title], note(source), scroller(title)[figures]]

@@ -14,7 +14,17 @@ from app.tabs.compare.charts import heat_map, score_bars
 from app.tabs.compare.controls import LANGUAGES, Controls
 from app.tabs.compare.corpus import corpus_panel
 from app.tabs.compare.example import example, recorded, warm_up
-from app.tabs.widgets import LIVE, QUIETLY, Values, article_box, html, message, note, panel
+from app.tabs.widgets import (
+    CHART_CARD,
+    LIVE,
+    QUIETLY,
+    Values,
+    article_box,
+    html,
+    message,
+    note,
+    panel,
+)
 from core.errors import InputError, ModelUnavailable
 from core.evaluation.comparison import COMMON_WORDS, DEFAULT_MODELS
 from core.metrics.keybertscore import METHODS
@@ -71,7 +81,7 @@ class CompareTab:
             self.take = gr.Button("From Summarize")
             self.reset = gr.Button("Example")
         self.message = gr.HTML(
-            elem_id="compare-message", elem_classes="cmp-message", js_on_load=None
+            elem_id="compare-message", elem_classes="ui-tab cmp-message", js_on_load=None
         )
         self.reference = gr.Textbox(
             example().reference,
@@ -89,10 +99,10 @@ class CompareTab:
 
     def _build_charts(self, figures: Sequence[Any]) -> None:
         with gr.Row(elem_id="compare-charts"):
-            with gr.Column(min_width=320, elem_classes="cmp-chart"):
+            with gr.Column(min_width=320, elem_classes=CHART_CARD):
                 html(panel(h.h2["Scores by model"]))
                 self.bars = gr.Plot(figures[0], container=False, elem_id="bars")
-            with gr.Column(min_width=320, elem_classes="cmp-chart"):
+            with gr.Column(min_width=320, elem_classes=CHART_CARD):
                 html(panel(h.h2["Each summary’s phrases against the article’s"]))
                 self.maps = []
                 with gr.Tabs():

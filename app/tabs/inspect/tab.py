@@ -5,24 +5,18 @@ notes are lost when the server restarts.
 """
 
 import gradio as gr
-import htpy as h
 import plotly.graph_objects as go
 
 from app.tabs.inspect import calls
-from app.tabs.uploads import corpus_scripts, corpus_style, ping
-from app.tabs.widgets import scripted, tab_head
+from app.tabs.uploads import ping
+from app.tabs.widgets import scripted
 
-_SCRIPTS = """
-    parts charts files again groups table difference intervene blame evidence row inspector
-""".split()
 _RUN_CALLS = calls.corpus_rows, calls.inspect_article, calls.export_csv, calls.compare_with
 _ROW_CALLS = calls.read_row, calls.locate_words, calls.resume_row
 
 
 def inspect_tab() -> None:
     """Builds the tab inside the open `gr.Tab`."""
-    script = corpus_scripts("inspect", *_SCRIPTS) + "new Inspector(element.firstElementChild);"
-    head = h.fragment[corpus_style(), tab_head("inspect")]
-    scripted("inspect", script, head, [calls.opening, ping, *_RUN_CALLS, *_ROW_CALLS])
+    scripted("inspect", "inspect/inspector.js", [calls.opening, ping, *_RUN_CALLS, *_ROW_CALLS])
     # Gradio loads plotly.js for this, and the script draws with that copy.
     gr.Plot(go.Figure(layout={"template": "none"}), container=False, elem_id="inspect-plotly")

@@ -44,7 +44,6 @@ class Lesson(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     name: str
-    released: int | None = None  # the number by which the first release's links name it
     short: str
     title: str
     prose: list[str]  # paragraphs of HTML

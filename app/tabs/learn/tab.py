@@ -1,29 +1,22 @@
 """The Learn tab: short lessons, drawn in the browser by the scripts in assets/learn."""
 
-import json
 from typing import Any
 
-from app.assets import joined_scripts
+import gradio as gr
+
 from app.server import lanes, models
 from app.tabs.learn.course import Case, Lesson, checked, lessons
 from app.tabs.learn.experiments import EXPERIMENTS
 from app.tabs.published import PUBLISHED
-from app.tabs.widgets import scripted, tab_head
+from app.tabs.widgets import scripted
 from core.errors import InputError
 
-FRAME = ("parts", "controls", "picture", "saving", "form", "shell")  # the scripts that all share
 
-
-def learn_tab() -> None:
+def learn_tab() -> gr.HTML:
     """Builds the tab inside the open `gr.Blocks`."""
-    scripted("learn", learn_script(), tab_head("learn"), [open_lesson, warm_up, try_lesson])
-
-
-def learn_script() -> str:
-    """The script that draws the lessons, and calls the functions below."""
     course = [lesson.model_dump(exclude={"examples", "pool"}) for lesson in lessons().values()]
-    given = f"element.firstElementChild, {json.dumps(course)}, {json.dumps(PUBLISHED)}"
-    return joined_scripts("learn", "../shared/links", *FRAME, *lessons()) + f"Learn.start({given});"
+    about = {"course": course, "published": PUBLISHED}
+    return scripted("learn", "learn/shell.js", [open_lesson, warm_up, try_lesson], about)
 
 
 def open_lesson(name: str) -> list[Case]:

@@ -6,7 +6,7 @@ import htpy as h
 from app.tabs.results.caveats import OPENING, caveats
 from app.tabs.results.charts import CHARTS
 from app.tabs.results.tables import TABLES
-from app.tabs.widgets import html, note, panel, scroller, table
+from app.tabs.widgets import CHART_CARD, html, note, panel, scroller, table
 
 
 def results_tab() -> None:
@@ -17,7 +17,7 @@ def results_tab() -> None:
         for name, make in TABLES.items():
             title, method, columns, rows = make()
             labels = 2 if columns[:2] == ["Corpus", "Model"] else 1
-            with gr.Column(elem_classes="cmp-chart"):
+            with gr.Column(elem_classes=CHART_CARD):
                 claim, reason = warnings[name]
                 html(panel(h.h2[title], note(method), h.p(".caveat")[h.b[claim], " ", reason]))
                 if name in CHARTS:

@@ -1,8 +1,9 @@
 """The Learn tab alone in a browser: on the server's own functions, but without slow Gradio."""
 
+from app.server.page import TAB_STYLES
 from app.tabs.learn import tab
 from app.tabs.learn.course import lessons
-from app.tabs.widgets import answering, tab_head
+from app.tabs.widgets import answering
 from core.editing.trace import Trace
 
 ADDRESS = "http://localhost/"  # answered by the test itself; only a secure origin has a clipboard
@@ -39,9 +40,10 @@ def run_own(page, **texts):
 
 
 def serve(page):
-    mount = f"const element = document.body; window.server = {{ {', '.join(CALLS)} }};"
-    head = f"<!doctype html><meta charset=utf-8><style>{RESET}</style>{tab_head('learn')}"
-    body = f"{head}<body><div></div><script>{{ {mount}\n{tab.learn_script()} }}</script>"
+    mount = f"var element = document.body, props, trigger, server = {{ {', '.join(CALLS)} }};"
+    part = tab.learn_tab()
+    head = f"<!doctype html><meta charset=utf-8><style>{RESET}</style>{TAB_STYLES}{part.head}"
+    body = f"{head}<body><div></div><script>{{ {mount}\n{part.js_on_load} }}</script>"
     page.route("**/*", lambda route: route.fulfill(body=body, content_type="text/html"))
     for name in CALLS:
         page.expose_function(name, answering(getattr(tab, name)))

@@ -195,7 +195,7 @@ def test_a_corpus_gives_the_tables_and_can_be_cancelled(visit, gate):
     page = open_tab(visit())
     progress = page.locator("#corpus .in-progress")
     upload(page, "big.csv", "text\n" + "word\n" * (corpus.MAX_ARTICLES + 1))
-    expect(page.locator("#corpus .in-problem")).to_contain_text("the limit is 1,000")
+    expect(page.locator("#corpus [role=alert]")).to_contain_text("the limit is 1,000")
 
     rows = [
         {"id": MARKUP, "text": BEES, "references": ["No.", "Bees live."], "by": "me"},

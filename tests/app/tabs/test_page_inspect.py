@@ -125,12 +125,13 @@ def test_an_intervention(page):
     expect(theirs.locator(".in-prose")).to_have_text(row.summary)
     expect(page.locator(".in-fates li")).to_have_count(5)
     expect(page.locator(".in-fates li", has_text="Rotterdam")).to_contain_text("is in the summary")
-    means = page.locator(".in-totals .in-facts").text_content()
+    means = page.locator(".in-totals .ek-facts").text_content()
     press(page, "Keep it as a row, and play it")
     expect(page.locator(".in-rowhead h2")).to_have_text("Row painting (2)")
     expect(page.locator(".ek-draft")).to_contain_text("Rotterdam")
+    expect(page.locator(".in-rowhead").get_by_label("Tags")).to_have_value("")
     expect(page.locator(".in-title")).to_contain_text(f"{len(ROWS)} rows · 1 “What if?” row")
-    expect(page.locator(".in-totals .in-facts")).to_have_text(means)
+    expect(page.locator(".in-totals .ek-facts")).to_have_text(means)
 
 
 def test_a_corpus_through_notes_save_and_load(page, tmp_path, monkeypatch):

@@ -17,16 +17,6 @@ from app.tabs.learn.experiments import actions
 from app.tabs.summarize.examples import EXAMPLES
 from core.editing.trace import Trace
 
-# The lessons of the first release, in its order, each with one of its examples.
-RELEASED = {
-    "parallel": "museum",
-    "keywords": "owls",
-    "actions": "bridge",
-    "oracle": "baker",
-    "starts": "bridge",
-    "failures": "cycle",
-    "score": "salad",
-}
 STATE = """() => ({
   text: document.querySelector(".ln-lesson").innerText.replace("Copied.", "").replace(/\\s/g, ""),
   values: [...document.querySelectorAll(".ln-slider, textarea")].map((node) => node.value),
@@ -39,7 +29,7 @@ PASTE = """async () => {
 }"""
 FIGURE_TEXT = """(view) => {
   const shown = (node) => node.checkVisibility({ visibilityProperty: true })
-    && !node.matches(".ln-pill, .ln-tray, .ln-remark");
+    && !node.matches(".ui-pill, .ln-tray, .ln-remark");
   const read = (node) => node.data ?? (shown(node) ? [...node.childNodes].map(read).join("") : "");
   return read(view).replace(/\\s/g, "");
 }"""
@@ -141,11 +131,8 @@ def test_a_visitors_texts_travel_in_the_fragment_and_stay_text(learn):
     expect(page.locator(".ln-large")).to_have_text("y")
 
 
-def test_released_links_open_what_they_meant_and_bad_values_are_passed_over(learn):
+def test_a_links_bad_values_are_passed_over(learn):
     page = learn("parallel")
-    for number, (name, example) in enumerate(RELEASED.items(), 1):
-        load(page, f"{ADDRESS}?tab=learn&lesson={number}&example={example}")
-        assert f"lesson={name}&example={example}" in copied_link(page)
     for name, bad in [
         ("keywords", "threshold=high"),
         ("score", "method=constructor"),
@@ -158,7 +145,7 @@ def test_released_links_open_what_they_meant_and_bad_values_are_passed_over(lear
 
 def test_a_link_opens_a_lessons_trace_on_a_step_and_it_exports(server, new_page):
     page = new_page(permissions=["clipboard-read", "clipboard-write"])
-    page.goto(f"{server}?tab=learn&lesson=3&draft=c+x+a&target=a+b+c&trace=1&step=2&__sign=x")
+    page.goto(f"{server}?tab=learn&lesson=actions&draft=c+x+a&target=a+b+c&trace=1&step=2&__sign=x")
     [trace] = actions({"draft": "c x a", "target": "a b c"})["traces"]
     expect(page.locator("dialog .ek-position")).to_have_text(f"Step 2 of {len(trace.steps)}")
     player = page.locator("dialog")
