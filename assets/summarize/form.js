@@ -47,7 +47,7 @@ export class Form {
       bench.run({ live: true });
     };
     const parts = [this.buildArticle(bench), h("div.ui-card.sm-card", this.buildSettings(bench))];
-    this.node = h("form.form", { novalidate: "", onsubmit }, parts);
+    this.node = h("form.ui-lines.sm-form", { novalidate: "", onsubmit }, parts);
   }
 
   /** A text box in which the keys that `submits` accepts run the model. */
