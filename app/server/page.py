@@ -25,7 +25,7 @@ from core.paths import ASSETS
 MASTHEAD = h.header[
     h.h1["EditKSum"], h.p["Watch an article’s keywords being edited into its summary."]
 ]
-# Gradio rewrites these sheets' selectors to outrank its own parts, and can't read nested rules.
+# Gradio rewrites these sheets' selectors to outrank its own parts. The rest go in as they are.
 STYLES = ["shared/page.css", "compare/compare.css", "results/results.css"]
 TAB_STYLES = stylesheets(
     *PLAYER_STYLES,
