@@ -1,10 +1,11 @@
-"""ROUGE-1, -2 and -L from rouge-score, over stems for English and morphemes for Korean."""
+"""ROUGE-1, -2 and -L as in rouge-score, over stems for English and morphemes for Korean."""
 
 import unicodedata
 from collections.abc import Sequence
-from functools import cache
 from types import SimpleNamespace
-from typing import Any, NamedTuple
+from typing import NamedTuple
+
+from rouge_score_rs import RougeScorer
 
 from core.recent import recent
 from core.text.language import RULES, Language
@@ -13,6 +14,8 @@ from core.text.summary import with_line_breaks
 
 # What papers call ROUGE-L on news is the summary-level one, with one sentence a line.
 _LIBRARY_NAMES = {"rouge1": "rouge1", "rouge2": "rouge2", "rougeL": "rougeLsum"}
+# The library's own tokenizer would drop every Korean letter.
+_SCORER = RougeScorer(list(_LIBRARY_NAMES.values()), tokenizer=SimpleNamespace(tokenize=str.split))
 
 
 class Prf(NamedTuple):
@@ -27,7 +30,7 @@ def rouge(candidate: str, references: str | Sequence[str], language: Language) -
     """Of several references, each kind of ROUGE takes the one that gives it the best F."""
     given = [references] if isinstance(references, str) else references
     targets = [token_lines(reference, language) for reference in given]
-    scores = _scorer().score_multi(targets, token_lines(candidate, language))
+    scores = _SCORER.score_multi(targets, token_lines(candidate, language))
     return {
         name: Prf(*(100.0 * part for part in scores[theirs]))
         for name, theirs in _LIBRARY_NAMES.items()
@@ -40,11 +43,3 @@ def token_lines(text: str, language: Language) -> str:
     sentences = sentence_texts(with_line_breaks(unicodedata.normalize("NFC", text)), by_line=True)
     lines = map(RULES[language].rouge_tokens, sentences)
     return "\n".join(" ".join(tokens) for tokens in lines if tokens)
-
-
-@cache
-def _scorer() -> Any:
-    from rouge_score.rouge_scorer import RougeScorer
-
-    # The library's own tokenizer would drop every Korean letter.
-    return RougeScorer(list(_LIBRARY_NAMES.values()), tokenizer=SimpleNamespace(tokenize=str.split))

@@ -3,7 +3,8 @@
 import re
 from functools import lru_cache
 
-from core.text.english import porter
+from rouge_score_rs.tokenizers import DefaultTokenizer
+
 from core.text.words import is_mark, word_set
 
 DETERMINERS = word_set(
@@ -77,6 +78,8 @@ FUNCTION_WORDS = (
 )
 
 _UNIT = re.compile(r"[^\W_]+")
+# As rouge-score splits a text: into runs of a-z and digits, stemmed from four letters on.
+rouge_tokens = DefaultTokenizer(use_stemmer=True).tokenize
 
 
 @lru_cache(maxsize=100_000)
@@ -92,12 +95,11 @@ def is_negation(word: str) -> bool:
     return word in NEGATIONS or is_contracted_not(word)
 
 
-@lru_cache(maxsize=20_000)
 def stem(word: str) -> str:
-    return porter.stem(word)
+    return " ".join(stems(word))
 
 
 @lru_cache(maxsize=200_000)
 def stems(word: str) -> tuple[str, ...]:
-    """The units that ROUGE would count in a word."""
-    return tuple(porter.stem(part) if len(part) > 3 else part for part in _UNIT.findall(word))
+    """The units that ROUGE would count in a word. One with an accent is kept whole."""
+    return tuple(rouge_tokens(part)[0] if part.isascii() else part for part in _UNIT.findall(word))

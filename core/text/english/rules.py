@@ -4,10 +4,8 @@ import unicodedata
 from collections.abc import Iterator, Sequence, Set
 
 import regex
-from rouge_score.tokenize import tokenize
 
 from core.text.clauses import Flaw, Reading
-from core.text.english import porter
 from core.text.english.clauses import read_sentence
 from core.text.english.cohesion import definitions, find_needs
 from core.text.english.lexicon import (
@@ -15,6 +13,8 @@ from core.text.english.lexicon import (
     is_content,
     is_contracted_not,
     is_negation,
+    rouge_tokens,
+    stem,
     stems,
 )
 from core.text.rules import NOT, Lexeme, Parse
@@ -65,7 +65,7 @@ class English:
             joins = plain == spelled
 
     def rouge_tokens(self, sentence: str) -> list[str]:
-        return tokenize(sentence, porter)
+        return rouge_tokens(sentence)
 
 
 def _with_definitions(reading: Reading, sentence: range, brackets: Set[int]) -> Reading:
@@ -108,4 +108,4 @@ def _lexeme(text: str, before: str, folded: str, after: str) -> Lexeme:
     plain = bare(folded)
     acronym = len(plain) > 1 and text.isupper() and plain in {"us", "who", "it"}
     content = acronym or not {folded, plain} & FUNCTION_WORDS
-    return Lexeme(" ".join(stems(plain)) or plain, content, content and text[0].isupper())
+    return Lexeme(stem(plain) or plain, content, content and text[0].isupper())
