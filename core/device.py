@@ -1,6 +1,7 @@
 """The one device on which every model runs and trains, and its precision."""
 
 import os
+import platform
 from typing import TYPE_CHECKING
 
 from core.errors import InputError
@@ -46,8 +47,10 @@ def uses_int8() -> bool:
     name = os.environ.get(PRECISION, "").strip().lower()
     if name not in ("", "auto", "float32"):
         raise InputError(f"{PRECISION} is {name!r}, but it takes auto or float32.")
-    fast = chosen_device().type == "cpu" and torch.backends.quantized.engine in ("x86", "fbgemm")
-    return fast and name != "float32"
+    # On ARM Linux torch names its engine "x86" too, so the machine is asked as well.
+    x86 = platform.machine().lower() in ("x86_64", "amd64")
+    fast = x86 and torch.backends.quantized.engine in ("x86", "fbgemm")
+    return fast and chosen_device().type == "cpu" and name != "float32"
 
 
 def has_bf16(device: "torch.device") -> bool:

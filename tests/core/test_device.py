@@ -1,5 +1,7 @@
 """One setting puts every model on one device."""
 
+from types import SimpleNamespace
+
 import pytest
 import torch
 
@@ -49,3 +51,14 @@ def test_each_kind_of_model_goes_to_the_chosen_device(monkeypatch):
     monkeypatch.setattr("core.model.base.EditKSum.move_to", lambda m, to: moved.append(to) or m)
     editor.EditSummarizer.load("en-compress", CHECKPOINTS / "en-compress")
     assert moved == [torch.device("meta")]
+
+
+@pytest.mark.parametrize(
+    ("machine", "int8"), [("x86_64", True), ("AMD64", True), ("aarch64", False), ("arm64", False)]
+)
+def test_int8_is_for_x86_machines_whatever_torch_calls_its_engine(monkeypatch, machine, int8):
+    monkeypatch.setenv(device.SETTING, "cpu")
+    monkeypatch.setenv(device.PRECISION, "")
+    monkeypatch.setattr("platform.machine", lambda: machine)
+    monkeypatch.setattr(torch.backends, "quantized", SimpleNamespace(engine="x86"))
+    assert device.uses_int8() == int8
