@@ -4,18 +4,16 @@ Each is pinned to a commit and loaded from its folder in the cache. Given a hub 
 transformers would ask the hub at every load, and write to a cache that may be read-only.
 """
 
-from multiprocessing import TimeoutError as NoAnswer
-from multiprocessing.pool import ThreadPool
 from pathlib import Path
 from typing import NamedTuple
 
 import huggingface_hub
+from huggingface_hub import constants  # a lazy submodule, which the line above leaves out
 from huggingface_hub.errors import HfHubHTTPError, HTTPError
 
 from core.errors import ModelUnavailable
 
-HUB_TIMEOUT = 3.0  # seconds to wait for the hub's first answer
-HUB_ERRORS = (OSError, ValueError, HTTPError, NoAnswer)
+HUB_ERRORS = (OSError, ValueError, HTTPError)
 
 
 class Pin(NamedTuple):
@@ -67,13 +65,12 @@ def locate(name: str) -> str:
 
 
 def hub_files(repo: str) -> list[str]:
-    """A download retries for minutes, so the hub is asked once first.
+    """A download retries for minutes, so the hub is asked once first, for this list.
 
-    That is from a thread, since the client's own timeout leaves out the look-up of the host.
+    The client's timeout for such requests is 10 seconds, or HF_HUB_ETAG_TIMEOUT.
     """
-    with ThreadPool(1) as pool:
-        answer = pool.apply_async(huggingface_hub.model_info, [repo], {"timeout": HUB_TIMEOUT})
-        return [file.rfilename for file in answer.get(HUB_TIMEOUT).siblings or []]
+    found = huggingface_hub.model_info(repo, timeout=constants.HF_HUB_ETAG_TIMEOUT)
+    return [file.rfilename for file in found.siblings or []]
 
 
 def hub_problem(repo: str, error: Exception) -> str:

@@ -30,3 +30,10 @@ def load_once(
             return once(*key)
 
     return get
+
+
+def hide_loading_bars() -> None:
+    """Hides transformers' progress bars. Its own switch would also hide those of downloads."""
+    from transformers.utils import logging
+
+    logging.set_tqdm_hook(lambda bar, args, options: bar(*args, **options | {"disable": True}))

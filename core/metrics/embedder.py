@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from core.device import chosen_device, keep_freed_memory
 from core.errors import ModelUnavailable
 from core.hub import locate
-from core.loading import load_once
+from core.loading import hide_loading_bars, load_once
 
 Vectors = NDArray[np.float32]
 
@@ -22,9 +22,8 @@ class Embedder:
 
     def __init__(self, name: str) -> None:
         from sentence_transformers import SentenceTransformer
-        from transformers.utils import logging
 
-        logging.disable_progress_bar()
+        hide_loading_bars()
         keep_freed_memory()
         found, device = locate(name), str(chosen_device())
         try:

@@ -5,7 +5,7 @@ from typing import Any
 from core.device import chosen_device
 from core.errors import ModelUnavailable
 from core.hub import locate
-from core.loading import load_once
+from core.loading import hide_loading_bars, load_once
 
 MAX_PIECES = 512
 
@@ -13,9 +13,8 @@ MAX_PIECES = 512
 class Entailment:
     def __init__(self, name: str) -> None:
         from transformers import AutoModelForSequenceClassification, AutoTokenizer
-        from transformers.utils import logging
 
-        logging.disable_progress_bar()
+        hide_loading_bars()
         found = locate(name)
         try:
             self._tokenizer: Any = AutoTokenizer.from_pretrained(found).backend_tokenizer

@@ -10,6 +10,7 @@ from torch import nn
 
 from core.errors import ModelUnavailable
 from core.hub import locate
+from core.loading import hide_loading_bars
 from core.model.bert import Bert
 
 _ROLES = ("cls", "sep", "unk", "mask")
@@ -51,9 +52,8 @@ def _read_pinned(folder: Path, depth: int) -> Pretrained:
 
 def _read_other(name: str, depth: int, masked_lm: bool) -> Pretrained:
     from transformers import AutoModel, AutoTokenizer, DistilBertForMaskedLM
-    from transformers.utils import logging
 
-    logging.disable_progress_bar()
+    hide_loading_bars()
     tokenizer: Any = AutoTokenizer.from_pretrained(name)
     loader: Any = DistilBertForMaskedLM if masked_lm else AutoModel
     model = loader.from_pretrained(name, use_safetensors=True).eval().requires_grad_(False)

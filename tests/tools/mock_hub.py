@@ -4,6 +4,7 @@ import hashlib
 import json
 import re
 import threading
+import time
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -12,14 +13,18 @@ _REQUEST = re.compile(r"/(?:api/models/)?([^/?]+/[^/?]+)(?:/(revision|tree|resol
 
 
 @contextmanager
-def answering_hub(folders):
-    """Yields its address, and the set of the models that it has been asked about."""
+def answering_hub(folders, delay=0):
+    """Yields its address, and the set of the models that it has been asked about.
+
+    Its first answer takes `delay` seconds.
+    """
     asked = set()
 
     class Hub(BaseHTTPRequestHandler):
         def do_GET(self):
             found = _REQUEST.match(self.path)
             repo, route, name = found.groups() if found else (self.path, None, None)
+            time.sleep(0 if asked else delay)
             asked.add(repo)
             if repo not in folders:
                 self.send_error(404)

@@ -13,11 +13,10 @@ from safetensors import safe_open
 from tokenizers import Tokenizer
 from tokenizers.processors import TemplateProcessing
 from transformers import AutoConfig, AutoModelForSeq2SeqLM, AutoTokenizer
-from transformers.utils import logging
 
 from core.device import chosen_device
 from core.errors import InputError
-from core.loading import load_once
+from core.loading import hide_loading_bars, load_once
 from core.summarizers.seq2seq.files import ADAPTER_WEIGHTS, ModelFiles
 from core.text.words import count_words
 
@@ -37,7 +36,7 @@ class Seq2SeqModel:
     """`network` and `tokenizer` are never changed after loading, so threads can share them."""
 
     def __init__(self, folder: Path) -> None:
-        logging.disable_progress_bar()
+        hide_loading_bars()
         with _reading(folder):
             config = AutoConfig.from_pretrained(folder, trust_remote_code=False)
             if not config.is_encoder_decoder:
