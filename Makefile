@@ -16,7 +16,7 @@ install: $(INSTALLED)
 install-train: .venv/.installed-train
 
 $(INSTALLED): pyproject.toml requirements.txt
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=python3.11")'
+	@$(PYTHON) -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 15) and "Python 3.11 to 3.14 is needed: make PYTHON=python3.11")'
 	$(PYTHON) -m venv .venv
 ifeq ($(SYSTEM) $(TORCH),Linux cpu)
 	@echo "Installing torch's CPU build. For a GPU, delete .venv and run: make install TORCH=cuda"

@@ -1,10 +1,14 @@
 """The Makefile, in a folder of its own, with a stand-in for Python, pip and `editksum`."""
 
 import os
+import re
 import shutil
 import subprocess
+import tomllib
+from types import SimpleNamespace
 
 import pytest
+from packaging.specifiers import SpecifierSet
 
 from core.paths import ROOT
 
@@ -66,3 +70,14 @@ def test_kobart_takes_paths_with_spaces_and_options_after_them(make):
 def test_deploy_takes_a_folder_with_a_space(make):
     _, calls = make("deploy", "SPACE=a/b", "INTO=../my space")
     assert calls[-1] == ["-m", "tools.deploy", "a/b", "--into", "../my space"]
+
+
+@pytest.mark.parametrize(("minor", "fits"), [(10, False), (11, True), (14, True), (15, False)])
+def test_make_and_pip_take_the_same_pythons(make, minor, fits):
+    _, [[_, check], *_] = make("install")
+    said = []
+    python = SimpleNamespace(version_info=(3, minor, 2), exit=said.append)
+    exec(check.removeprefix("import sys; "), {"sys": python})
+    assert said == [False] if fits else re.match("Python 3.11 to 3.14 is needed", said[0])
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    assert (f"3.{minor}.2" in SpecifierSet(project["requires-python"])) == fits
