@@ -4,4 +4,5 @@ from app.server import page, zero_gpu
 
 if __name__ == "__main__":
     zero_gpu.prepare()
-    page.launch().block_thread()
+    demo = page.build_page()  # a Space's hot reload looks for the page under this name
+    page.launch(page=demo).block_thread()

@@ -27,7 +27,7 @@ LEFT_OUT = [
     "core/training/*",
     "*/.*",
 ]
-MODELS = {  # each kind of weights, with the files that go with it
+MODELS = {  # each kind of weights, with the files that it needs beside its card
     WEIGHTS_FILE: [CONFIG_FILE],
     ADAPTER_WEIGHTS: [ADAPTER_CONFIG],
     WEIGHTS: [CONFIG_FILE, "generation_config.json", *TOKENIZER_FILES],
@@ -44,7 +44,7 @@ def stage(folder: Path, root: Path = ROOT) -> list[Path]:
         found += (root / name).rglob(pattern)
     for weights, beside in MODELS.items():
         for file in root.glob(f"checkpoints/*/{weights}"):
-            found += [file, *filter(Path.exists, map(file.with_name, beside))]
+            found += [file, *filter(Path.exists, map(file.with_name, [*beside, "README.md"]))]
     names = [file.relative_to(root) for file in found]
     names = [n for n in names if not any(fnmatch(n.as_posix(), out) for out in LEFT_OUT)]
     for path in names:

@@ -51,6 +51,8 @@ def build_page() -> gr.Blocks:
                 results_tab()
         add_sharing(page, tabs)
         routes.add_routes()
+        # Told which Space it is in, Gradio's page adds a header with fonts from other hosts.
+        page.space_id = None
     _set_queue(page)
     return page
 
@@ -73,13 +75,15 @@ def _reach_directly(host: str) -> None:
         os.environ["no_proxy"] = ",".join(filter(None, direct))  # noqa: SIM112 (this case wins)
 
 
-def launch(host: str | None = None, port: int | None = None) -> gr.Blocks:
+def launch(
+    host: str | None = None, port: int | None = None, page: gr.Blocks | None = None
+) -> gr.Blocks:
     """Start serving, and return at once. The first example's model loads meanwhile.
 
     Without a host or port, Gradio takes GRADIO_SERVER_NAME and GRADIO_SERVER_PORT, which a
     Space sets, or else localhost and the first free port from 7860.
     """
-    page = build_page()
+    page = page or build_page()
     _reach_directly(host or os.environ.get("GRADIO_SERVER_NAME", "127.0.0.1"))
     try:
         page.launch(
@@ -90,7 +94,7 @@ def launch(host: str | None = None, port: int | None = None) -> gr.Blocks:
             favicon_path=ASSETS / "shared" / "favicon.svg",
             footer_links=["api"],
             max_file_size=MAX_FILE_BYTES,
-            app_kwargs={"max_body_size": MAX_REQUEST_BYTES},
+            app_kwargs={"max_body_size": MAX_REQUEST_BYTES},  # an older FastAPI ignores it
             max_threads=lanes.THREADS,
             state_session_capacity=MAX_SESSIONS,
             share=False,  # in Colab, Gradio would open a public tunnel

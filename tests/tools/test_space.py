@@ -16,6 +16,7 @@ from pathlib import Path
 from unittest.mock import create_autospec
 
 import huggingface_hub
+import psutil
 import pytest
 import tiny_kobart
 import typer
@@ -43,6 +44,12 @@ ARTICLE = f"Zanzibar Quill reports. {EXAMPLES[1].text}"
 # As on a Space, the project isn't installed: a module that wasn't uploaded can't be imported.
 UNINSTALL = """import sys
 sys.meta_path[:] = [f for f in sys.meta_path if "editksum" not in getattr(f, "__module__", "")]
+"""
+# In a Space, `spaces` opens a server for hot reloading on port 7887 of every interface.
+ON_LOOPBACK = """import uvicorn
+def configure(self, app, host, port, __init__=uvicorn.Config.__init__, **others):
+    __init__(self, app, host="127.0.0.1", port=port if host == "127.0.0.1" else 0, **others)
+uvicorn.Config.__init__ = configure
 """
 # On ZeroGPU, `spaces` patches parts of torch that only a CUDA build has.
 POSE_AS_CUDA = """import torch
@@ -92,16 +99,19 @@ def space(tmp_path_factory):
 @pytest.fixture
 def settings(tmp_path, home, silent_hub):
     """A Space's environment, with an empty cache of models and a hub that stalls."""
-    (tmp_path / "sitecustomize.py").write_text(UNINSTALL)
+    (tmp_path / "sitecustomize.py").write_text(UNINSTALL + ON_LOOPBACK)
     return {
         "PYTHONPATH": str(tmp_path),
         "PYTHONDONTWRITEBYTECODE": "1",
         "HF_HUB_CACHE": str(tmp_path / "models"),
         "HF_HUB_OFFLINE": "0",
         "HF_ENDPOINT": f"http://127.0.0.1:{silent_hub.getsockname()[1]}",
+        "HF_HUB_ETAG_TIMEOUT": "3",
         "HOME": home,
         "TMPDIR": home,
         "SYSTEM": "spaces",
+        "SPACE_ID": "owner/name",
+        "PYTHONUNBUFFERED": "1",
     }
 
 
@@ -153,13 +163,13 @@ def preload(cache):
 
 def test_the_space_runs_on_zero_gpu(space, start, settings, zero_gpu, live_hub, new_page, tmp_path):
     preloaded = preload(cache := Path(settings["HF_HUB_CACHE"]))
-    (tmp_path / "sitecustomize.py").write_text(UNINSTALL + POSE_AS_CUDA)
+    (tmp_path / "sitecustomize.py").write_text(UNINSTALL + ON_LOOPBACK + POSE_AS_CUDA)
     (hardware, calls), (hub, asked) = zero_gpu, live_hub
     page, requests, log = new_page(), [], tmp_path / "log"
     page.set_default_timeout(180_000)
     page.on("request", lambda request: requests.append(request.url))
     settings |= hardware | hub
-    with log.open("wb") as output, serving(start, space, settings, output) as (url, _):
+    with log.open("wb") as output, serving(start, space, settings, output) as (url, pid):
         page.goto(url)
         expect(page.locator("#player .ek-summary")).to_have_text(EXAMPLES[0].recorded().summary)
         page.locator("#article textarea").fill(ARTICLE)
@@ -184,10 +194,14 @@ def test_the_space_runs_on_zero_gpu(space, start, settings, zero_gpu, live_hub, 
         assert set(cache.rglob("*")) == preloaded
         [row] = visitor.call("compare", tiny_kobart.ARTICLE, "kobart-base", "")
         assert "summary" in row, row
+        sockets = [
+            each for each in psutil.Process(pid).net_connections() if each.status == "LISTEN"
+        ]
+        assert [each.laddr.ip for each in sockets] == ["127.0.0.1"] * 2  # the page, and hot reload
     assert KOBART in asked and asked.isdisjoint(PINS)
     assert calls == ["/startup-report"]
     assert [each for each in requests if not each.startswith((url, "data:", "blob:"))] == []
-    assert not re.search("Zanzibar|Traceback", log.read_text(encoding="utf-8"))
+    assert not re.search("Zanzibar|Traceback|GRADIO_HOT_RELOAD", log.read_text(encoding="utf-8"))
 
 
 def test_without_its_backbone_it_says_so_and_the_recordings_play(space, start, settings, new_page):
@@ -240,6 +254,7 @@ def test_of_a_checkout_only_the_needed_files_are_staged(tmp_path):
     needed += ["checkpoints/mine/config.json", "checkpoints/mine/editksum.safetensors"]
     needed += ["checkpoints/kobart-law/adapter_config.json"]
     needed += ["checkpoints/kobart-law/adapter_model.safetensors"]
+    needed += ["checkpoints/mine/README.md", "checkpoints/kobart-law/README.md"]
     whole = ["config.json", "generation_config.json", "model.safetensors", "tokenizer.json"]
     needed += [f"checkpoints/kobart-paper/{name}" for name in whole]
     others = [".env", "tests/test_a.py", "docs/a.md", "tools/load.py", "assets/.DS_Store"]
