@@ -14,6 +14,7 @@ from core.io.rows import Row
 from core.summarizers.seq2seq.files import find_model
 from core.training.holdout import draw, hold_out, without
 from core.training.seq2seq.data import read_examples
+from core.training.seq2seq.hub import data_credit
 
 SHOWN_BAD_ROWS = 5
 ADAPTER_RATE, ALL_WEIGHTS_RATE = 5e-4, 3e-5
@@ -88,7 +89,7 @@ def finetune(
     from core.training.seq2seq import finetune as training
 
     plan = training.Plan(epochs, batch_size, learning_rate, max_steps, seed, all_weights)
-    steps, device, best = training.finetune(base, rows, held, out, plan, warn)
+    steps, device, best = training.finetune(base, rows, held, out, plan, warn, data_credit(data))
     if as_json:
         counts = {"examples": len(rows), "validation_examples": len(held), "steps": steps}
         say_json({"out": str(out), **counts, "device": device, "best": best and best._asdict()})

@@ -3,7 +3,8 @@
 import hashlib
 import json
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean
@@ -12,6 +13,7 @@ from typing import Any, NamedTuple
 
 import torch
 from peft import LoraConfig, get_peft_model
+from safetensors import SafetensorError
 from transformers import PrinterCallback, Trainer, TrainerCallback, TrainingArguments
 
 from core.device import training_device
@@ -49,10 +51,34 @@ class Trained(NamedTuple):
     best: Validated | None  # the step that was kept, unless nothing validated it
 
 
+@contextmanager
+def _explaining_failed_writes() -> Iterator[None]:
+    """torch and safetensors report a full disk with errors of their own, and not an `OSError`."""
+    try:
+        yield
+    except (RuntimeError, SafetensorError) as error:
+        if not any(sign in str(error) for sign in ("inline_container", "I/O error")):
+            raise
+        raise InputError(
+            "Can't write the model's files: the disk may be full."
+            " Make room, and run the same command to resume."
+        ) from error
+
+
+@_explaining_failed_writes()
 def finetune(
-    base: str, rows: Sequence[Row], held: Sequence[Row], out: Path, plan: Plan, report: Report
+    base: str,
+    rows: Sequence[Row],
+    held: Sequence[Row],
+    out: Path,
+    plan: Plan,
+    report: Report,
+    credit: str = "",
 ) -> Trained:
-    """Train on `rows` and validate on `held`, or go on with the run that `out` holds."""
+    """Train on `rows` and validate on `held`, or go on with the run that `out` holds.
+
+    `credit` is a sentence for the model's card, on the data and its licence.
+    """
     files = find_model(base)
     if files.adapter:
         raise InputError(f"{base} is an adapter itself. Give its base model as --base.")
@@ -90,7 +116,8 @@ def finetune(
     # Only now does the folder become a model: a half-trained one never shows under its name.
     if arguments.should_save:
         saved = _whole(network, files.base) if plan.all_weights else _adapter(network, source)
-        saved["README.md"] = _card(source, len(rows), len(held), plan, trained).encode()
+        card = _card(source, len(rows), len(held), plan, trained)
+        saved["README.md"] = f"{card}\n{credit}\n".encode()
         write_whole({out / name: data for name, data in saved.items()})
     return trained
 
@@ -158,7 +185,7 @@ class _Progress(TrainerCallback):
 def _fingerprint(source: str, rows: Sequence[Row], held: Sequence[Row], plan: Plan) -> str:
     """What must be the same for a run to go on. Its length may change."""
     digest = hashlib.sha256(repr((source, plan.batch_size, plan.learning_rate, plan.seed)).encode())
-    digest.update(b"all weights" * plan.all_weights + b"held" * len(held))
+    digest.update((b"all weights" if plan.all_weights else b"") + b"held" * len(held))
     for row in [*rows, *held]:
         digest.update(f"{row.text}\0{row.summary}\0".encode())
     return digest.hexdigest()[:16]

@@ -5,10 +5,11 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePosixPath
 
 import huggingface_hub
+from huggingface_hub import constants
 from huggingface_hub.errors import HTTPError
 
 from core.errors import InputError
-from core.hub import hub_problem
+from core.hub import HUB_ERRORS, hub_problem
 from core.io.columns import Chosen, ColumnError, Record, check_found, find_columns
 from core.io.corpus import Corpus, gather, is_corpus
 from core.io.data import hub_table
@@ -16,7 +17,7 @@ from core.io.files import MEGABYTE, read_text
 from core.io.json_text import json_records
 from core.io.rows import Broken
 from core.summarizers.seq2seq.files import is_hub_id
-from core.training.corpora import MAX_ROWS
+from core.training.corpora import MAX_ROWS, at_home
 
 KOREASCIENCE = "nglaura/koreascience-summarization"
 PAPER_WORDS = 1500  # kept of each paper: more than fits KoBART's window
@@ -33,6 +34,22 @@ def hub_corpus(data: str, chosen: Chosen) -> Corpus:
     except (OSError, HTTPError) as error:
         problem = hub_problem(repo, error)
         raise InputError(f"{data} is no file, and can't be downloaded: {problem}.") from error
+
+
+def data_credit(data: str) -> str:
+    """For a model's card: what it was trained on, and the licence that the hub lists for that."""
+    if (path := at_home(data)).exists():
+        return f"Its data is `{path.resolve().name}`. Add that data's licence here before you share it."
+    repo = data.partition(":")[0]
+    try:
+        card = huggingface_hub.dataset_info(repo, timeout=constants.HF_HUB_ETAG_TIMEOUT).card_data
+        listed = (card or {}).get("license") or "not stated on its page"
+    except HUB_ERRORS as error:
+        listed = f"unknown here, as {hub_problem(repo, error)}: see its page"
+    licence = listed if isinstance(listed, str) else ", ".join(listed)
+    limit = " That allows no commercial use." if "-nc" in licence else ""
+    link = f"[{data}](https://huggingface.co/datasets/{repo})"
+    return f"Its data is {link}, whose licence is {licence}.{limit}"
 
 
 def _table(repo: str, config: str, chosen: Chosen) -> Iterable[Record]:

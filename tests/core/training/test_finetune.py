@@ -1,7 +1,9 @@
 import json
 import re
+import resource
 import sys
 import zipfile
+from types import SimpleNamespace
 
 import huggingface_hub
 import pytest
@@ -19,7 +21,7 @@ from core.summarizers.seq2seq.model import load_model
 from core.training.seq2seq import finetune as training
 from core.training.seq2seq.batches import encode, tensors
 from core.training.seq2seq.data import read_examples
-from core.training.seq2seq.hub import KOREASCIENCE
+from core.training.seq2seq.hub import KOREASCIENCE, data_credit
 
 SENTENCES = ["찻집이 다시 문을 열었다.", "시는 수리비의 절반을 냈으며"]
 TEXT, SUMMARY = "\n".join(SENTENCES), "찻집이 문을 열었다."
@@ -232,6 +234,7 @@ def test_finetune_learns_from_ai_hubs_layout_and_the_result_loads(base, tmp_path
     assert main(["finetune", "--base", base, "--data", data, "--out", out, *options]) == 0
     said = json.loads(capsys.readouterr().out)
     assert said.items() >= {"out": out, "examples": 1, "steps": 200, "best": None}.items()
+    assert "Its data is `news.json`." in (tmp_path / "out" / "README.md").read_text("utf-8")
     summaries = []
     for model in (base, out):
         assert main(["summarize", str(article), "--model", model, "--words", "3"]) == 0
@@ -240,8 +243,9 @@ def test_finetune_learns_from_ai_hubs_layout_and_the_result_loads(base, tmp_path
 
 
 @pytest.mark.parametrize("all_weights", [False, True])
-def test_the_real_config_and_tokenizer_train(tmp_path, all_weights):
-    real = str(tiny_kobart.with_real_tokenizer(tmp_path / "real"))
+@pytest.mark.parametrize("make", tiny_kobart.KOBARTS)
+def test_the_real_config_and_tokenizer_train(tmp_path, make, all_weights):
+    real = str(make(tmp_path / "real"))
     said, rows = [], [ROW, Row(2, ARTICLE * 30, SUMMARY)]
     plan = training.Plan(2, 8, 0.01, all_weights=all_weights)
     assert training.finetune(real, rows, [ROW], tmp_path / "out", plan, said.append).steps == 2
@@ -290,6 +294,36 @@ def test_a_run_killed_within_an_epoch_resumes_exactly(base, tmp_path, monkeypatc
         training.finetune(base, rows, [], tmp_path / name, plan, print)
     resumed, whole = (load_file(f) for f in sorted(tmp_path.glob("*/adapter_model.safetensors")))
     assert all(torch.equal(whole[name], resumed[name]) for name in whole)
+
+
+@pytest.mark.parametrize("room", [10_000, 70_000], ids=["for the weights", "for the optimiser"])
+def test_a_full_disk_ends_in_one_line_and_the_run_resumes(base, tmp_path, capsys, room):
+    """A limit on the size of a file makes a write fail part-way, as a full disk does."""
+    data, out = write(tmp_path / "news.json", NEWS), str(tmp_path / "out")
+    command = ["finetune", "--base", base, "--data", data, "--out", out, "--epochs", "1"]
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (room, limits[1]))
+    try:
+        status = main(command)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert status == 2 and "disk may be full" in capsys.readouterr().err.splitlines()[-1]
+    assert main(command) == 0
+
+
+@pytest.mark.parametrize(
+    ("listed", "said"),
+    [
+        ("cc-by-nc-4.0", "is cc-by-nc-4.0. That allows no commercial use."),
+        (["apache-2.0"], "is apache-2.0."),
+        (None, "is not stated on its page."),
+    ],
+)
+def test_the_card_names_a_hub_data_set_s_licence(monkeypatch, listed, said):
+    found = SimpleNamespace(card_data=huggingface_hub.DatasetCardData(license=listed))
+    monkeypatch.setattr(huggingface_hub, "dataset_info", lambda repo, timeout: found)
+    credit = data_credit("someone/law:short")
+    assert "(https://huggingface.co/datasets/someone/law)" in credit and credit.endswith(said)
 
 
 def test_a_diverged_run_is_stopped_and_leaves_no_adapter(base, tmp_path):
