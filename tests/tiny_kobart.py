@@ -32,8 +32,19 @@ def with_real_tokenizer(folder):
     return folder
 
 
-def with_small_tokenizer(folder):
-    """Laid out like KoBART's, but with only the words of `ARTICLE`."""
+def with_stand_in_tokenizer(folder):
+    """For where KoBART's own files are absent. Its decoder starts and ends on KoBART's token."""
+    return with_small_tokenizer(folder, decoder_start_token_id=2, forced_eos_token_id=2)
+
+
+KOBARTS = [with_stand_in_tokenizer, with_real_tokenizer]
+
+
+def with_small_tokenizer(folder, **settings):
+    """Laid out like KoBART's, but with only the words of `ARTICLE`.
+
+    It has no tokenizer config, and adds neither <s> nor </s> by itself.
+    """
     tokenizer = Tokenizer(models.BPE(unk_token="<unk>"))
     tokenizer.pre_tokenizer, tokenizer.decoder = pre_tokenizers.Metaspace(), decoders.Metaspace()
     marks = ["<s>", "</s>", "<usr>", "<pad>", "<unk>"]
@@ -44,7 +55,7 @@ def with_small_tokenizer(folder):
         max_position_embeddings=1026,
         eos_token_id=1,
         pad_token_id=3,
-        **_SIZES,
+        **_SIZES | settings,
     )
     _save(config, folder)
     tokenizer.save(str(folder / "tokenizer.json"))

@@ -1,6 +1,6 @@
 import json
 import shutil
-import threading
+import socket
 import unicodedata
 from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
@@ -29,9 +29,9 @@ def base(tmp_path_factory):
     return tiny_kobart.with_small_tokenizer(tmp_path_factory.mktemp("base"))
 
 
-@pytest.fixture(scope="module")
-def real(tmp_path_factory):
-    return catalogue.load(str(tiny_kobart.with_real_tokenizer(tmp_path_factory.mktemp("real"))))
+@pytest.fixture(scope="module", params=tiny_kobart.KOBARTS)
+def real(request, tmp_path_factory):
+    return catalogue.load(str(request.param(tmp_path_factory.mktemp("real"))))
 
 
 @pytest.fixture(autouse=True)
@@ -196,12 +196,12 @@ def test_a_failed_download_is_tried_again_only_later(base, hub, tmp_path, monkey
 
 
 def test_a_silent_hub_is_not_waited_for(monkeypatch):
-    released = threading.Event()
-    monkeypatch.setattr(huggingface_hub, "model_info", lambda *_, **__: released.wait())
-    monkeypatch.setattr("core.hub.HUB_TIMEOUT", 0.01)
-    with pytest.raises(ModelUnavailable, match="can't be reached"):
-        catalogue.load("bart")
-    released.set()
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_ETAG_TIMEOUT", 0.01)
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        client = huggingface_hub.HfApi(f"http://127.0.0.1:{silent.getsockname()[1]}", token=False)
+        monkeypatch.setattr(huggingface_hub, "model_info", client.model_info)
+        with pytest.raises(ModelUnavailable, match="can't be reached"):
+            catalogue.load("bart")
 
 
 def test_pickled_weights_are_never_downloaded(hub, tmp_path):
