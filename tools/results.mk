@@ -41,18 +41,13 @@ result-%: install
 	$(BIN)/python -m tools.results
 
 result-news: build/cnndm.test.jsonl
-result-keywords: build/headline-from-empty/.trained build/headline-from-keywords
+result-keywords: build/headline-from-empty/.trained build/headline-from-keywords/.trained
 
 # The corpus carries bart-large-cnn's published summaries, which are scored as its candidates.
 build/cnndm.test.jsonl:
 	@mkdir -p build
 	gzip -dc $(CNNDM) > $@.whole && sed 's/, "bart": /, "candidate": /' $@.whole > $@ && rm $@.whole
 
-build/headline-from-empty/.trained: recipes/headline-from-empty.toml | install
+build/%/.trained: recipes/%.toml | install
 	$(BIN)/editksum train $< --out $(@D)
 	touch $@
-
-# Its twin with keywords is the small en-headline-paper of the first release.
-build/headline-from-keywords:
-	mkdir -p $@
-	git archive 1a3fa5e:checkpoints/en-headline-paper | tar -x -C $@
