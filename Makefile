@@ -57,15 +57,15 @@ deploy: install
 
 # A classroom's load on a server of its own: make load [LOAD="--visitors 3 --requests 30"]
 load: install
-	$(BIN)/python -m tools.load $(LOAD)
+	$(BIN)/python -m tools.benchmark load $(LOAD)
 
 # A class of 100, each with an article of a corpus: make lecture [LOAD="--seconds 10"]
 lecture: install
-	$(BIN)/python -m tools.lecture $(CNNDM) $(LOAD)
+	$(BIN)/python -m tools.benchmark lecture $(CNNDM) $(LOAD)
 
-# How long the command and the page take to start, beside the first release.
+# How long the command and the page take to start, beside torch and Gradio alone.
 startup: install
-	$(BIN)/python -m tools.startup
+	$(BIN)/python -m tools.benchmark startup
 
 # Download KoBART and train its paper and law adapters: see docs/kobart.md for the cost.
 PAPER_DATA ?= nglaura/koreascience-summarization

@@ -16,8 +16,7 @@ import editksum
 from app.tabs.summarize.examples import EXAMPLES
 from core.paths import ROOT
 from core.summarizers import catalogue
-from tools.server import serving
-from tools.visitor import Visitor
+from tools.benchmark.client import Visitor, serving
 
 ARTICLE = " ".join(EXAMPLES[1].text.split()[:80])
 OFFLINE = ["--quiet", "--no-deps", "--no-index", "--no-build-isolation"]

@@ -31,8 +31,7 @@ from core.paths import ROOT
 from core.summarizers import catalogue
 from core.summarizers.seq2seq.names import KOBART
 from tools import deploy
-from tools.server import serving
-from tools.visitor import Visitor
+from tools.benchmark.client import Visitor, serving
 
 CARD = huggingface_hub.metadata_load(ROOT / "README.md")
 PRELOADED = {
@@ -257,7 +256,7 @@ def test_of_a_checkout_only_the_needed_files_are_staged(tmp_path):
     needed += ["checkpoints/mine/README.md", "checkpoints/kobart-law/README.md"]
     whole = ["config.json", "generation_config.json", "model.safetensors", "tokenizer.json"]
     needed += [f"checkpoints/kobart-paper/{name}" for name in whole]
-    others = [".env", "tests/test_a.py", "docs/a.md", "tools/load.py", "assets/.DS_Store"]
+    others = [".env", "tests/test_a.py", "docs/a.md", "tools/deploy.py", "assets/.DS_Store"]
     others += ["app/__pycache__/page.pyc", "app/cli/serve.py", "core/training/trainer.py"]
     others += ["checkpoints/kobart-law/resume.pt", "checkpoints/kobart-paper/resume.pt"]
     for name in needed + others:

@@ -16,8 +16,7 @@ import toy_task
 
 from app.cli import COMMANDS
 from core.paths import ROOT
-from tools.server import serving
-from tools.visitor import Visitor
+from tools.benchmark.client import Visitor, serving
 
 EDITKSUM = [sys.executable, str(ROOT / "editksum.py")]
 ARTICLES = {

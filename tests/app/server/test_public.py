@@ -28,7 +28,7 @@ from core.model.decoding import MAX_DRAFT
 from core.paths import CHECKPOINTS, ROOT
 from core.recent import forget_texts
 from core.summarizers.base import MAX_CHARACTERS, MAX_SUMMARY_WORDS
-from tools.visitor import Refused, Visitor
+from tools.benchmark.client import Refused, Visitor
 
 ARTICLE = " ".join(EXAMPLES[1].text.split()[:50])
 

@@ -11,7 +11,7 @@ from test_lanes import until
 
 from app.server import lanes, models
 from app.tabs.summarize.examples import EXAMPLES
-from tools.visitor import Visitor
+from tools.benchmark.client import Visitor
 
 ARTICLE = EXAMPLES[0].text + " Nobody was hurt."
 

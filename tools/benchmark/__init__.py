@@ -1,0 +1,1 @@
+"""The page's benchmark, on a server that it starts on localhost: `python -m tools.benchmark`."""

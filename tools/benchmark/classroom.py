@@ -1,0 +1,245 @@
+"""Many visitors at once: how long they wait, and whether each gets their own result."""
+
+import random
+import sys
+import threading
+import time
+import uuid
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager
+from functools import partial
+from itertools import cycle, islice
+from pathlib import Path
+from statistics import median
+from typing import Annotated, Any
+
+import httpx
+import numpy as np
+import psutil
+import typer
+from gradio_client import Client
+from playwright.sync_api import Request
+
+import editksum
+from app.cli.inputs import read_rows
+from app.cli.output import say_table, warn
+from app.server.lanes import CAPACITY
+from app.tabs.compare.corpus import MAX_ARTICLES
+from app.tabs.summarize.examples import EXAMPLES
+from core.evaluation.systems import spread
+from core.io.rows import Row
+from core.paths import ROOT
+from core.summarizers import catalogue
+from core.text.language import detect_language
+from core.text.words import count_words
+from tools.benchmark.client import Refused, Visitor, serving
+from tools.browser import chromium
+
+ARTICLES = [example.text for example in EXAMPLES]
+SHORT = [" ".join(article.split()[:40]) for article in ARTICLES]
+
+Visitors = Annotated[int, typer.Option(min=1, max=CAPACITY)]
+
+
+class Classroom:
+    def __init__(self, url: str, pid: int, size: int) -> None:
+        self.url, self.server = url, psutil.Process(pid)
+        self.visitors = [Visitor(url) for _ in range(size)]
+        self.errors: list[str] = []
+        self.mixed_up: list[str] = []
+        self.table = [["", "measured", "target"]]
+
+    def note(self, label: str, measured: object, target: str = "") -> None:
+        self.table.append([label, str(measured), target])
+
+    def note_waits(self, label: str, waits: Sequence[float], target: str = "") -> None:
+        middle, high = np.percentile(waits, [50, 95])
+        self.note(label, f"{middle:.1f} s, and {high:.1f} s at the 95th percentile", target)
+
+    def megabytes(self) -> int:
+        """The server's resident memory, less mapped files, which the system can drop."""
+        memory = self.server.memory_info()
+        return round((memory.rss - getattr(memory, "shared", 0)) / 1e6)
+
+    def wait_for(self, request: Callable[..., object], *arguments: Any) -> float:
+        """The seconds that a request takes. One that fails is counted."""
+        began = time.perf_counter()
+        try:
+            request(*arguments)
+        except (Refused, httpx.HTTPError) as error:
+            self.errors.append(str(error))
+        return time.perf_counter() - began
+
+    def summarize(self, visitor: Visitor, article: str) -> None:
+        mark = _mark()
+        if mark not in visitor.summarize(article + mark).text:
+            self.mixed_up.append(article)
+
+    def work(self, visitors: int, each: int, texts: list[str]) -> tuple[float, list[float]]:
+        """Articles a second, and each one's wait. A visitor sends the next when one is back."""
+
+        def visit(number: int) -> list[float]:
+            own = islice(cycle(texts), number * each, (number + 1) * each)
+            return [self.wait_for(self.summarize, self.visitors[number], text) for text in own]
+
+        began = time.perf_counter()
+        with ThreadPoolExecutor(visitors) as pool:
+            waits = [wait for own in pool.map(visit, range(visitors)) for wait in own]
+        return len(waits) / (time.perf_counter() - began), waits
+
+
+@contextmanager
+def classroom(size: int) -> Iterator[Classroom]:
+    """Ends by printing its table, and exits with 1 if a request failed or got another's result."""
+    with serving([sys.executable, "app.py"], ROOT, output=sys.stderr.buffer) as (url, pid):
+        yield (room := Classroom(url, pid, size))
+    room.note("Errors", len(room.errors), "0")
+    room.note("Another visitor's results", len(room.mixed_up), "0")
+    say_table(room.table)
+    for error in set(room.errors):
+        warn(error)
+    raise typer.Exit(bool(room.errors or room.mixed_up))
+
+
+def load(
+    visitors: Visitors = 30,
+    articles: Annotated[int, typer.Option(min=1, max=20, help="For each visitor.")] = 5,
+    requests: Annotated[int, typer.Option(min=1, max=10_000, help="To watch memory over.")] = 1000,
+) -> None:
+    """Memory with every model loaded, the API's overhead, and a class beside a running corpus."""
+    with classroom(visitors) as room:
+        warn("Loading every shipped model…")
+        _load_every_model(room)
+        warn("Timing the route…")
+        _time_route(room, min(visitors * articles, 3 * len(ARTICLES)))
+        warn("Sending the class…")
+        _crowd(room, articles)
+        warn("Watching memory…")
+        _watch_memory(room, requests)
+
+
+def lecture(
+    corpus: Annotated[Path, typer.Argument(help="English articles, one for each visitor.")],
+    visitors: Annotated[int, typer.Option(min=1, max=200)] = 100,
+    seconds: Annotated[float, typer.Option(min=0, help="They come at random within this.")] = 120,
+) -> None:
+    """A class opens the page, and each visitor pastes an article of their own.
+
+    One visitor is a real browser. The others repeat that browser's requests over HTTP.
+    """
+    rows = [row for row in read_rows(corpus, None) if isinstance(row, Row)]
+    first, *articles = (row.text for row in spread(rows, visitors + 1))
+    with classroom(len(articles)) as room:
+        files = _watch_browser(room, first)
+
+        def open_page(visitor: Visitor) -> None:
+            for file in files:
+                with visitor.http.stream("GET", file) as answer:
+                    list(answer.raise_for_status().iter_raw())
+
+        def visit(visitor: Visitor, article: str, delay: float) -> tuple[float, float, int]:
+            time.sleep(delay)
+            opening = room.wait_for(open_page, visitor)
+            return opening, room.wait_for(room.summarize, visitor, article), room.megabytes()
+
+        chance = random.Random(0)
+        delays = [chance.uniform(0, seconds) for _ in articles]
+        with ThreadPoolExecutor(len(articles)) as pool:
+            visits = pool.map(visit, room.visitors, articles, delays)
+        pages, summaries, sizes = zip(*visits, strict=True)
+        room.note("Visitors", len(articles))
+        room.note("Words of their articles, median", round(median(map(count_words, articles))))
+        room.note_waits(f"Wait for the page's {len(files)} files", pages)
+        room.note_waits("Wait for the summary", summaries, "under 10 s")
+        room.note("Most memory after a visit", f"{max(sizes)} MB", "under 3000 MB")
+
+
+def _load_every_model(room: Classroom) -> None:
+    """Each is compared with a reference, so that every metric's model is loaded too."""
+    texts = {detect_language(text): text for text in SHORT}
+    for name, config in catalogue.editors().items():
+        text = texts[config.language]
+        for row in room.visitors[0].call("compare", text, name, text):
+            if "unavailable" in row:
+                raise Refused(row["unavailable"])
+    room.note("Memory, every shipped model loaded", f"{room.megabytes()} MB", "under 3000 MB")
+    room.note("With the mapped files", f"{room.server.memory_info().rss / 1e6:.0f} MB")
+
+
+def _time_route(room: Classroom, count: int) -> None:
+    """Each article in turn: by a call in this process, over HTTP, and through Gradio's client."""
+    client = Client(room.url, verbose=False, analytics_enabled=False)
+    ways: list[Callable[[str], Any]] = [
+        editksum.summarize,
+        partial(room.visitors[0].call, "summarize"),
+        partial(client.predict, api_name="/summarize"),
+    ]
+    for text in SHORT:
+        editksum.summarize(text)
+    texts = [text + _mark() for text in islice(cycle(ARTICLES), count)]
+    direct, route, polled = np.array([[room.wait_for(way, t) for way in ways] for t in texts]).T
+    client.close()
+    room.note("Direct call, median", f"{median(direct):.3f} s")
+    room.note("/summarize, median", f"{median(route):.3f} s")
+    room.note("The route adds, median", f"{median(route - direct):.3f} s", "at most 0.1 s")
+    room.note("The same through gradio_client", f"{median(polled - direct):.3f} s")
+
+
+def _crowd(room: Classroom, each: int) -> None:
+    size = len(room.visitors)
+    alone, _ = room.work(1, min(size * each, 4 * len(ARTICLES)), ARTICLES)
+    # A Korean row would ask the hub for KoBART, which the tab ticks by default.
+    english = [text for text in ARTICLES if detect_language(text) == "en"]
+    corpus = [text + _mark() for text in islice(cycle(english), MAX_ARTICLES)]
+    finished = threading.Event()
+    with closing(Visitor(room.url).run_corpus(corpus)) as progress, ThreadPoolExecutor(1) as pool:
+        next(progress)  # it has started
+        rows_done = pool.submit(next, (done for done in progress if finished.is_set()), None)
+        try:
+            beside, _ = room.work(1, len(ARTICLES), ARTICLES)
+            together, waits = room.work(size, each, ARTICLES)
+        finally:
+            finished.set()
+    if rows_done.result() is None:
+        raise Refused("The corpus ran out before the visitors were done.")
+    room.note("One visitor alone", f"{alone:.2f} articles/s")
+    room.note("One visitor beside a corpus", f"{beside:.2f} articles/s")
+    room.note(f"{size} visitors × {each} beside a corpus", f"{together:.2f} articles/s")
+    room.note("Their rate over one alone", f"{together / alone:.2f}", "at least 0.5")
+    room.note_waits("Their wait", waits)
+    room.note("Corpus rows done meanwhile", rows_done.result())
+
+
+def _watch_memory(room: Classroom, requests: int) -> None:
+    size = min(len(room.visitors), 10)
+    each, sizes = -(-requests // (5 * size)), [room.megabytes()]
+    for _ in range(5):
+        room.work(size, each, SHORT)
+        sizes.append(room.megabytes())
+    label = f"Memory over {5 * size * each:,} more requests, by fifths"
+    room.note(label, f"{', '.join(map(str, sizes))} MB", "flat")
+
+
+def _watch_browser(room: Classroom, article: str) -> list[str]:
+    """The files that a visit fetches. It also counts the requests that scrubbing makes."""
+    sent: list[Request] = []
+    with chromium() as browser:
+        page = browser.new_page()
+        page.on("request", lambda request: sent.append(request))
+        page.goto(room.url)
+        page.locator("#article textarea").fill(article)
+        page.locator("#summarize").get_by_role("button", name="Summarize", exact=True).click()
+        page.locator("#player .ek-article", has_text=article[:60]).wait_for()
+        page.wait_for_timeout(3000)  # for the files of the other tabs
+        before = len(sent)
+        for key in ["Home", *["ArrowRight"] * 5, "End"]:
+            page.locator("#player .ek-slider").press(key)
+        room.note("Requests made by scrubbing", len(sent) - before, "0")
+        fetched = [r.url for r in sent if r.method == "GET" and r.url.startswith(room.url)]
+    return [each for each in fetched if "heartbeat" not in each]
+
+
+def _mark() -> str:
+    """An ending that no other text has, so that no result can come from a cache."""
+    return f" ({uuid.uuid4().int % 10**9})"
