@@ -1,7 +1,7 @@
 """Builds the wheel as one package, `editksum`, with `app`, `core` and their files inside it.
 
 At the top level, those two names would lose to any `app.py` or `core/` beside a user's notebook.
-An editable install keeps the checkout's layout. All else is in pyproject.toml.
+For an editable install, tools/editable.py sees to that. All else is in pyproject.toml.
 """
 
 import re

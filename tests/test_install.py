@@ -28,13 +28,23 @@ def run(*command, cwd=None):
     return done.stdout
 
 
-def install(source, folder):
+def install(source, folder, *options):
     """Into a new environment that borrows this one's libraries, but not its editable install."""
     venv.create(folder, symlinks=True)
     python = folder / "bin" / "python"
     [packages] = folder.glob("lib/*/site-packages")
     (packages / "libraries.pth").write_text(sysconfig.get_path("purelib"))
-    run(python, "-m", "pip", "install", *OFFLINE, "--no-compile", "--ignore-installed", source)
+    run(
+        python,
+        "-m",
+        "pip",
+        "install",
+        *OFFLINE,
+        "--no-compile",
+        "--ignore-installed",
+        *options,
+        source,
+    )
     return folder / "bin"
 
 
@@ -53,7 +63,7 @@ def repository(tmp_path_factory):
     for file in filter(Path.is_file, ROOT.glob("[!.]*")):
         shutil.copy(file, folder)
     ignored = shutil.ignore_patterns("__pycache__", "kobart-*")
-    for name in ("app", "core", "assets", "checkpoints"):
+    for name in ("app", "core", "assets", "checkpoints", "tools"):
         shutil.copytree(ROOT / name, folder / name, ignore=ignored)
     git = ["git", "-c", "core.compression=0", "-c", "user.name=test", "-c", "user.email=test@test"]
     for command in (["init"], ["add", "."], ["commit", "--no-gpg-sign", "-m", "All"]):
@@ -85,6 +95,21 @@ def test_from_a_wheel_it_serves_and_imports(repository, elsewhere, tmp_path):
     shown = run(scripts / "python", "-c", code, cwd=elsewhere)
     assert shown.startswith(str(tmp_path / "environment")) and "EditPlayer" in shown
     assert "en-rewrite" in run(scripts / "python", "-m", "editksum", "models", cwd=elsewhere)
+
+
+def test_an_editable_install_leaves_the_user_their_own_app_and_core(repository, tmp_path):
+    python = install(repository, tmp_path / "environment", "--editable") / "python"
+    code = "import editksum, core; print(editksum.Trace is core.editing.trace.Trace, core.__file__)"
+    assert run(python, "-c", code, cwd=tmp_path).startswith(f"True {repository}")
+    for name in ("app.py", "core.py"):
+        (tmp_path / name).write_text("WHOSE = 'mine'")
+    code = (
+        f"import app, editksum; print(ascii(editksum.summarize({ARTICLE!a}, 'en-news').summary));"
+        " import core; print(app.WHOSE, core.WHOSE)"
+    )
+    summary = editksum.summarize(ARTICLE, "en-news").summary
+    assert run(python, "-c", code, cwd=tmp_path) == f"{summary!a}\nmine mine\n"
+    assert "en-rewrite" in run(python, "-m", "editksum", "models", cwd=tmp_path)
 
 
 def test_in_a_checkout_the_module_is_the_command_too():
