@@ -2,11 +2,12 @@
 
 from bisect import bisect_right
 from collections.abc import Container, Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
 from statistics import mode
 
 from core.editing.trace import Trace, TraceToken
 from core.metrics.rouge import token_lines
+from core.text.alignment import align
 from core.text.language import Language
 from core.text.sentences import split_sentences
 from core.text.words import STOPS, count_words, fold, is_mark, split_words
@@ -88,18 +89,16 @@ def stutters(summary: str, text: str) -> bool:
 
 def copied_whole(summary: str, text: str) -> float:
     """The share of the summary's words in runs that copy nine tenths of a sentence or more."""
-    said = [fold(word.text) for word in split_words(summary) if not is_mark(word.text)]
-    words, vocabulary, copied = split_words(text), set(said), set[int]()
-    for sentence in split_sentences(text, words):
-        source = [fold(words[i].text) for i in sentence if not is_mark(words[i].text)]
-        if not source or sum(word in vocabulary for word in source) < WHOLE * len(source):
-            continue
-        runs = [0] * len(source)  # the length of the shared run that ends at each source word
-        for i, word in enumerate(said):
-            runs = [(n + 1) * (word == own) for n, own in zip([0, *runs], source, strict=False)]
-            if max(runs) >= WHOLE * len(source):
-                copied.update(range(i + 1 - max(runs), i + 1))
-    return len(copied) / max(len(said), 1)
+    found, copied = align(text, summary), 0
+    matches = found.matches(range(len(found.positions)))
+    # The words of one run come from one sentence, and all lie at one distance from their source.
+    runs = groupby(
+        matches, lambda match: (found.article.sentence_of(match[1]), match[1] - match[0])
+    )
+    for (sentence, _), run in runs:
+        if (length := len(list(run))) >= WHOLE * len(sentence):
+            copied += length
+    return copied / max(len(found.positions), 1)
 
 
 def overlap(reference: str, text: str, language: Language) -> float:

@@ -73,6 +73,19 @@ def test_a_sound_shortening_gets_no_flag(summary):
     assert flagged(summary) == []
 
 
+@pytest.mark.parametrize(("first", "flags"), [(1, ["company"]), (0, [])])
+def test_in_a_long_summary_a_description_needs_its_introduction(first, flags):
+    sentences = [
+        "Elm Lines will sell its oldest ferry to a museum in the spring.",
+        "Rain is forecast for most of next week.",
+        "The company wants much higher fares on every route from May.",
+        "Islanders have crossed on wooden boats for well over two hundred years.",
+        "Winter storms often stop all sailings for several days at a time.",
+    ]
+    found = flagged(" ".join([*sentences[first:1], *sentences[2:]]), " ".join(sentences))
+    assert found == [("missing_introduction", word) for word in flags]
+
+
 @pytest.mark.parametrize(
     ("summary", "kinds"),
     [
