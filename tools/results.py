@@ -7,7 +7,7 @@ import re
 from collections.abc import Sequence
 
 from app.tabs.results.records import CORPORA, measured
-from app.tabs.results.tables import TABLES, quality
+from app.tabs.results.tables import TABLES, make_table, quality
 from core.paths import CHECKPOINTS, ROOT
 
 PAGES = [ROOT / "docs" / "results.md", *sorted(CHECKPOINTS.glob("*/README.md"))]
@@ -35,7 +35,7 @@ def with_figures(page: str) -> str:
 
 
 def _section(name: str) -> str:
-    table = TABLES[name]()
+    table = make_table(name)
     return f"## {table.title}\n\n{table.method}\n\n{_grid([table.columns, *table.rows])}"
 
 
@@ -44,13 +44,12 @@ def _card(model: str) -> str:
     means = next((r["means"] for r in measured(name) if r["system"] == model), None)
     if means is None:
         return "Not measured yet."
-    table = quality([name])
+    table = make_table("quality", quality([name]))
+    edits = _EDITS + (_FINISHED if means["finished"] else "")
+    edits += _PROBES if "strays_deleted" in means else ""
     return (
         f"From `make result-{name}`, by the method of [the results](../../docs/results.md).\n\n"
-        f"{_grid([table.columns, *table.rows])}\n\n"
-        + (
-            _EDITS + _FINISHED * (means["finished"] > 0) + _PROBES * ("strays_deleted" in means)
-        ).format(**means)
+        f"{_grid([table.columns, *table.rows])}\n\n{edits.format(**means)}"
     )
 
 

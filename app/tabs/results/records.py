@@ -1,11 +1,14 @@
 """The files that `make results` writes with `editksum evaluate` and `editksum bench`."""
 
 import json
+import tomllib
 from typing import Any
 
+from app.tabs.published import PUBLISHED
 from core.paths import ASSETS
 
 FOLDER = ASSETS / "results"
+WORDS = tomllib.loads((FOLDER / "words.toml").read_text("utf-8"))
 
 Record = dict[str, Any]
 
@@ -46,3 +49,10 @@ def by_corpus() -> dict[str, Record]:
             if record["model"] == model:
                 found.setdefault(corpus, record)
     return found
+
+
+def shortfall(name: str) -> float:
+    """How far the model of a result file is below the paper's ROUGE-1 on that corpus."""
+    corpus, model = CORPORA[name]
+    own = next(record for record in measured(name) if record["system"] == model)
+    return PUBLISHED["quality"][corpus][0] - score(own, "rouge1")

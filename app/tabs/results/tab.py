@@ -3,22 +3,25 @@
 import gradio as gr
 import htpy as h
 
-from app.tabs.results.caveats import OPENING, caveats
 from app.tabs.results.charts import CHARTS
-from app.tabs.results.tables import TABLES
+from app.tabs.results.records import WORDS, measured, shortfall
+from app.tabs.results.tables import TABLES, make_table
 from app.tabs.widgets import html, note, panel, scroller, table
 
 
 def results_tab() -> None:
     """Builds the tab inside the open `gr.Blocks`."""
-    warnings = caveats()
+    figures = {  # that the caveats quote
+        "speedup": next(r["ratio"] for r in measured("speed") if r["model"].endswith("small:int8")),
+        "shortfall": {name: shortfall(name) for name in ("news", "rewrite", "headline")},
+    }
     with gr.Column(elem_id="results"):
-        html(panel(h.p(".opening")[OPENING]))
-        for name, make in TABLES.items():
-            title, method, columns, rows = make()
+        html(panel(h.p(".opening")[WORDS["opening"]]))
+        for name in TABLES:
+            title, method, columns, *caveat, rows = make_table(name)
             labels = 2 if columns[:2] == ["Corpus", "Model"] else 1
             with gr.Column(elem_classes="cmp-chart"):
-                claim, reason = warnings[name]
+                claim, reason = (part.format(**figures) for part in caveat)
                 html(panel(h.h2[title], note(method), h.p(".caveat")[h.b[claim], " ", reason]))
                 if name in CHARTS:
                     gr.Plot(CHARTS[name](), container=False, elem_id=f"result-{name}")

@@ -6,16 +6,15 @@ from playwright.sync_api import expect
 
 from app.tabs.charts import GREY
 from app.tabs.published import PUBLISHED
-from app.tabs.results.caveats import OPENING, shortfall
 from app.tabs.results.charts import CHARTS
-from app.tabs.results.records import by_corpus, measured, score
+from app.tabs.results.records import WORDS, by_corpus, measured, score, shortfall
 from app.tabs.results.tables import TABLES
 
 
 def test_it_opens_on_a_paragraph_and_has_each_tables_caveat_and_each_points_name(server, new_page):
     page = new_page(viewport={"width": 360, "height": 700})
     page.goto(f"{server}?tab=results")
-    expect(page.locator("#results p").first).to_have_text(OPENING)
+    expect(page.locator("#results p").first).to_have_text(WORDS["opening"])
     expect(page.locator("#results .caveat")).to_have_count(len(TABLES))
     names, labels = [*by_corpus(), *PUBLISHED["overlap"]], page.locator(".annotation-text")
     expect(labels).to_have_count(len(names))
