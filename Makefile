@@ -10,7 +10,7 @@ ifeq ($(filter cpu cuda,$(TORCH)),)
 $(error TORCH must be cpu or cuda)
 endif
 
-.PHONY: install install-train run test lint examples preload deploy load lecture startup kobart
+.PHONY: install install-train run test test-fast lint examples preload deploy load lecture startup kobart
 
 install: $(INSTALLED)
 install-train: .venv/.installed-train
@@ -34,6 +34,12 @@ run: install
 
 test: install
 	$(BIN)/python -m pytest
+
+# The quick tests, which need no browser and train no model.
+FAST := core/editing core/io core/text core/inspection core/metrics/test_rouge.py \
+	core/model/test_stored_checkpoints.py app/cli/test_cli.py app/cli/test_stored.py
+test-fast: install
+	$(BIN)/python -m pytest $(FAST:%=tests/%)
 
 lint: install
 	$(BIN)/ruff check .
