@@ -168,7 +168,7 @@ def _draw(chip: _Chip, x: float, y: float, width: float, size: int) -> str:
         return f'{box} fill="#f0e9f8" {dots if chip.by_rule else dashes}/>'
     drawn = ""
     if chip.edit:
-        drawn = f'{box} fill="{colour}" fill-opacity="0.11"{f" {dots}" * chip.by_rule}/>'
+        drawn = f'{box} fill="{colour}" fill-opacity="0.11"{f" {dots}" if chip.by_rule else ""}/>'
     elif chip.score is not None:
         drawn = f'{box} fill="{_AMBER}" fill-opacity="{0.12 + 0.78 * chip.score:.2f}"/>'
     if chip.edit in ("delete", "fill"):
@@ -201,7 +201,7 @@ def _credit(trace: Trace) -> str:
     if trace.steps:
         facts.append(", ".join(f"{n} {kind}" for kind, n in trace.edit_counts().items()))
     if passes := trace.decoder_passes:
-        facts.append(f"{passes} decoder pass{'es' * (passes != 1)}")
+        facts.append("1 decoder pass" if passes == 1 else f"{passes} decoder passes")
     if trace.stop_reason in ("cycle", "max_rounds"):
         facts.append("stopped " + ("in a cycle" if trace.stop_reason == "cycle" else "unfinished"))
     if trace.keywords:

@@ -70,7 +70,7 @@ def is_loaded(name: str) -> bool:
 
 
 def load_in_background(name: str, after: float = 0) -> None:
-    """`after` so many seconds. Does nothing for a model that is loaded, or isn't listed."""
+    """Starts loading a model in `after` seconds, unless it is loaded or isn't listed."""
 
     def attempt() -> None:
         time.sleep(after)

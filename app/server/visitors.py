@@ -13,7 +13,7 @@ TICKET: ContextVar[str | None] = ContextVar("ticket", default=None)
 
 @contextmanager
 def holding(ticket: str | None) -> Iterator[None]:
-    """What is queued within it can be found by the ticket, which the browser makes up."""
+    """Marks the jobs queued in this block with a ticket, by which a browser asks for its place."""
     token = TICKET.set(ticket)
     try:
         yield

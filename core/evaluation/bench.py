@@ -26,7 +26,7 @@ Ask = Callable[..., Any]  # a model's name, a contestant's method and its argume
 
 
 def bench(editor: str, peers: Sequence[str], rows: Sequence[Row]) -> list[dict[str, Any]]:
-    """A record a model, the editor's first. Only one of them computes at a time."""
+    """One record for each model, the editor's first. The models take turns to compute."""
     if any(name.endswith(INT8) for name in peers) and not find_spec("ctranslate2"):
         raise InputError(f"A peer with {INT8} needs CTranslate2: pip install ctranslate2.")
     with ExitStack() as stack:

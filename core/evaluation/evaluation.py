@@ -25,7 +25,7 @@ Figures = dict[str, float]
 
 
 class Evaluation:
-    """The first system is the baseline."""
+    """Runs each system on each row that is added. The first system is the baseline."""
 
     def __init__(
         self, systems: Sequence[System], metrics: Sequence[str], probes: bool, unedited: bool
@@ -90,7 +90,7 @@ class Evaluation:
                     columns.setdefault(name, []).append(value)
             means = {name: round(sum(v) / len(v), 2) for name, v in columns.items()}
             edits = [means.get(edit, 0) for edit in ("deleted", "moved", "inserted")]
-            pairs = list(zip(rows, self.rows[baseline], strict=True)) * (system != baseline)
+            pairs = [] if system == baseline else list(zip(rows, self.rows[baseline], strict=True))
             gains = {m: [a[m] - b[m] for a, b in pairs if m in a and m in b] for m in self.metrics}
             yield {
                 "system": system.name,

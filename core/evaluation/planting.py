@@ -88,7 +88,9 @@ class Planter(NamedTuple):
 
     def negate(self) -> str | None:
         nots = [" not", " not", " never", "n't"]  # but there is no "willn't"
-        return self.change(_AUXILIARY, lambda v: v + self.rng.choice(nots[: 4 - (v == "will")]))
+        return self.change(
+            _AUXILIARY, lambda v: v + self.rng.choice(nots[:3] if v == "will" else nots)
+        )
 
     def rewrite(self, pairs: dict[str, str]) -> str | None:
         return self.change("|".join(pairs), pairs.get)
@@ -104,7 +106,8 @@ class Planter(NamedTuple):
 
 
 def _affirmed(negation: str) -> str:
-    return _AFFIRMED.get(negation.lower(), negation[:-3] * english.is_contracted_not(negation))
+    verb = negation[:-3] if english.is_contracted_not(negation) else ""
+    return _AFFIRMED.get(negation.lower(), verb)
 
 
 def _function_word(word: str, _: str) -> bool:

@@ -15,7 +15,7 @@ STRAYS = 3
 
 
 def probe(model: EditSummarizer, source: Source, own: Trace) -> dict[str, float]:
-    """Percentages; none if the article has too few other sentences to draw on.
+    """The percentages of two spoilt drafts' words that the model keeps; none for a short article.
 
     One draft is the keywords of `own` with lone words from other sentences, and one the
     content words of two other sentences. A word is kept if that very token is in the last draft.

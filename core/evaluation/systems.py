@@ -32,7 +32,7 @@ class System(NamedTuple):
 
 
 def is_loadable(model: str) -> bool:
-    """Whether the name is the catalogue's to load, and not a text of the row."""
+    """Whether the name is a model's, and not "reference", "candidate" or "first-N"."""
     return model not in GIVEN and not FIRST_WORDS.fullmatch(model)
 
 

@@ -112,7 +112,7 @@ def figures(record: Mapping[str, Any]) -> dict[str, float]:
 
 
 def summaries_by(models: list[str]) -> str:
-    """Whose summaries one of `Tally.notes` is on."""
+    """How many summaries have a note, and by which models: "2 summaries (lead, bart)"."""
     noun = "summary" if len(models) == 1 else "summaries"
     return f"{len(models):,} {noun} ({', '.join(dict.fromkeys(models))})"
 

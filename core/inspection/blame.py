@@ -60,7 +60,7 @@ class Blame(BaseModel):
 
 
 def assign_blame(trace: Trace, reference: str) -> Blame:
-    """The trace must have steps."""
+    """Puts each missed or wrong word down to a stage. The trace must have steps."""
     language = detect_language(trace.text)
     article, summary, wanted = (
         read_prose(text, language) for text in (trace.text, trace.summary, reference)

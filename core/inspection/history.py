@@ -37,7 +37,7 @@ class History(TraceToken):
                 f"{f'“{other.text}”' if other.text else 'nothing'} {other.probability:.2f}"
                 for other in decision.runners_up
             ]
-            lines.append(line + f"; runners-up: {', '.join(others)}" * bool(others))
+            lines.append(f"{line}; runners-up: {', '.join(others)}" if others else line)
         return lines
 
 

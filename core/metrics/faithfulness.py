@@ -69,7 +69,7 @@ def _judge(found: Alignment, sentence: range) -> Claim:
 
 
 def _infer(found: Alignment, sentence: range, passages: list[range]) -> tuple[float, float]:
-    """The probabilities of entailment and of contradiction, on the kinder of two readings.
+    """The probabilities that the passages entail the sentence, and that they contradict it.
 
     A second passage can mislead the model, so a sentence that fails is tried on its main one alone.
     """

@@ -69,5 +69,5 @@ def check_text(text: str, min_words: int = 1) -> None:
     if words < min_words:
         raise InputError(
             f"The article is too short to summarise: it has {words} "
-            f"word{'s' * (words != 1)}, and this model needs at least {min_words}."
+            f"word{'' if words == 1 else 's'}, and this model needs at least {min_words}."
         )

@@ -108,7 +108,7 @@ class Prose:
         """The words from `first` to `last` between quotation marks, for a message."""
         shown = min(last, first + most - 1)
         said = " ".join(self.text[self.words[first].start : self.words[shown].end].split())
-        return f"“{said}{' …' * (shown < last)}”"
+        return f"“{said} …”" if shown < last else f"“{said}”"
 
 
 @recent(16)

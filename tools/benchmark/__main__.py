@@ -22,9 +22,7 @@ from tools.benchmark.client import serving
 from tools.browser import chromium
 
 ROWS = 1000  # of the run that is inspected
-EMPTY_PAGE = (
-    "import gradio as gr; gr.Interface(str, 'text', 'text', analytics_enabled=False).launch()"
-)
+BARE = "import gradio; gradio.Interface(str, 'text', 'text', analytics_enabled=False).launch()"
 SERVE = [sys.executable, "editksum.py", "serve"]
 
 # Each time ends when the next frame has been drawn.
@@ -70,7 +68,7 @@ def startup(runs: Runs = 5) -> None:
         "the same with en-news": [*summarize, "--model", "en-news"],
     }
     pages = {
-        "a bare Gradio page (the peer)": ([sys.executable, "-c", EMPTY_PAGE], "textarea"),
+        "a bare Gradio page (the peer)": ([sys.executable, "-c", BARE], "textarea"),
         "serve, until the page shows": (SERVE, "#player .ek-slider"),
     }
     turns = range(1 + runs)  # the first one fills the caches, and isn't counted

@@ -41,7 +41,7 @@ def keywords(given: Given) -> Answer:
 
 
 def actions(given: Given) -> Answer:
-    """The oracle knows when it is done, so the loop's last round, which asks it, isn't counted."""
+    """The oracle's edits from a draft to a target. A last, unchanged round isn't counted."""
     draft, target = drawn_words(given["draft"]), drawn_words(given["target"])
     if not draft and not target:
         raise InputError("Type a draft, a target or both.")

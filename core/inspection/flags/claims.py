@@ -9,7 +9,7 @@ from core.text.alignment import Alignment
 
 
 def unsupported_claims(found: Alignment, claims: Sequence[Claim]) -> Iterator[Flag]:
-    """`claims` has one for each sentence. Without them, no join is known to be supported."""
+    """`claims` has a verdict on each sentence. If it is empty, every distant join is flagged."""
     if not claims:
         yield from (
             flag for sentence in found.summary.sentences for flag in splices(found, sentence)

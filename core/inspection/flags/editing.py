@@ -14,7 +14,7 @@ _STOPPED = {
 
 
 def lost_keywords(trace: Trace, article: Prose, summary: Prose) -> Iterator[Flag]:
-    """The best keyword and typed ones. The others are there for the editor to choose among.
+    """Flags the deletion of the best keyword, or of a typed one. The editor may drop the others.
 
     The words have no place in the summary, so each flag is on the word they stood beside.
     """

@@ -49,7 +49,7 @@ def unsupported_names(found: Alignment) -> Iterator[Flag]:
 
 
 class _Known:
-    """The spellings under which the article may be said to hold a name."""
+    """Tells whether the article has a name, also as initials, abbreviated or as an adjective."""
 
     def __init__(self, article: Prose) -> None:
         self.article = article
@@ -57,9 +57,8 @@ class _Known:
         self.joined = "".join(fold(both).split())
         plain = [bare(word.folded) for word in article.words]
         self.parts = {part for word in plain for part in _PARTS.findall(word)}
-        self.initials = "".join(
-            word.folded[0] if word.name else " " * word.content for word in article.words
-        )
+        content = (word for word in article.words if word.name or word.content)
+        self.initials = "".join(word.folded[0] if word.name else " " for word in content)
         self.pairs = {
             frozenset([a.key, b.key]) for a, b in pairwise(article.words) if a.name and b.name
         }

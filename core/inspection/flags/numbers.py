@@ -99,7 +99,7 @@ def _values(word: str) -> Iterator[tuple[set[Decimal], bool]]:
     if _DATE.search(word):  # "2020.4" may also be an amount, so its parts only back other numbers
         doubtful = word.count(".") < 2
         yield from (({Decimal(part)}, doubtful) for part in regex.findall("[0-9]+", word[:40]))
-        figures *= doubtful
+        figures = figures if doubtful else []
     for digits, suffix in figures:
         value = Decimal(digits.replace(",", "")[:100])
         unit = {value.scaleb(_UNITS[suffix])} if suffix in _UNITS else set()

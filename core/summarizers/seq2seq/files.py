@@ -1,4 +1,4 @@
-"""From a seq2seq model's name to its files, or quickly to the reason why not. No torch here."""
+"""Finds or downloads a seq2seq model's files. It imports no torch, so that it can fail fast."""
 
 import json
 import os
@@ -62,7 +62,7 @@ def find_model(name: str) -> ModelFiles:
 
 
 def is_hub_id(typed: str) -> bool:
-    """`checkpoints/typo` has the form of one, but is a mistyped path."""
+    """Whether it has the form owner/name, and is no mistyped path such as `checkpoints/typo`."""
     return bool(_HUB_ID.fullmatch(typed)) and not Path(typed).parent.is_dir()
 
 
@@ -115,7 +115,7 @@ def _folder(source: str, label: str, remedy: str) -> Path:
 
 
 def _lack(files: Collection[str]) -> str | None:
-    """What a model with these files still needs."""
+    """The first thing that a model with these files lacks, if any."""
     needs = {ADAPTER_WEIGHTS: [ADAPTER_WEIGHTS]} if ADAPTER_CONFIG in files else _NEEDS
     return next((need for need, names in needs.items() if set(names).isdisjoint(files)), None)
 
@@ -140,7 +140,7 @@ def _spare_cache() -> str | None:
 
 @cache
 def _temporary_cache() -> TemporaryDirectory[str]:
-    """It lasts as long as the process."""
+    """A folder for downloads, which is deleted when the process ends."""
     folder = TemporaryDirectory(prefix="editksum-models-")
     os.environ.setdefault("HF_XET_CACHE", str(Path(folder.name, "xet")))  # for large files' chunks
     return folder

@@ -69,7 +69,7 @@ class Seq2SeqModel:
         return Encoded(ids, count_words(read), len(read) < len(whole))
 
     def with_adapter(self, folder: Path) -> "Seq2SeqModel":
-        """A model of its own over the same tensors: there is no adapter to switch, so no lock."""
+        """A copy with the adapter. It shares the base's tensors, and both can run at once."""
         with _reading(folder):
             with safe_open(folder / ADAPTER_WEIGHTS, "pt") as weights:
                 names = weights.keys()
@@ -96,7 +96,7 @@ def load_model(files: ModelFiles) -> Seq2SeqModel:
 
 
 def _load_tokenizer(folder: Path) -> Tokenizer:
-    """The file as it stands: `AutoTokenizer` rebuilds KoBART's as RoBERTa's and garbles Korean."""
+    """Reads tokenizer.json directly: `AutoTokenizer` mistakes KoBART's, and garbles Korean."""
     file = folder / "tokenizer.json"
     if file.is_file():
         tokenizer = Tokenizer.from_file(str(file))

@@ -40,7 +40,9 @@ def bases(word: str) -> list[str]:
     if len(word) < 4 or not word.endswith("ed"):
         return []
     found = [word[:-1], word[:-2]]
-    return [word[:-3] + "y"] * (word[-3] == "i") + found + [word[:-3]] * (word[-3] == word[-4])
+    by_y = [word[:-3] + "y"] if word[-3] == "i" else []
+    undoubled = [word[:-3]] if word[-3] == word[-4] else []
+    return [*by_y, *found, *undoubled]
 
 
 def present_forms(word: str, known: Container[str]) -> tuple[str, ...]:

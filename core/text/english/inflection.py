@@ -27,5 +27,5 @@ def _roots(word: str) -> list[str]:
 def _forms(root: str) -> list[str]:
     stems = [root.removesuffix("e"), root + root[-1]]
     pasts = _PASTS.get(root) or [stem + "ed" for stem in stems]
-    by_y = [root[:-1] + "ies", root[:-1] + "ied"] * root.endswith("y")
+    by_y = [root[:-1] + "ies", root[:-1] + "ied"] if root.endswith("y") else []
     return [root, root + "s", root + "es", *by_y, *pasts, *(stem + "ing" for stem in stems)]

@@ -57,7 +57,7 @@ def _without_patents(files: Files, warn: Warn) -> Files:
 
 
 def _is_patents(name: str, corpus: Corpus) -> bool:
-    """By the documents' own word, or else by the path, which macOS decomposes."""
+    """Whether the rows' `doc_type` says so or, where they have none, the file's path."""
     kinds = {str(record["doc_type"]) for record in corpus.sample if record.get("doc_type")}
     said = (unicodedata.normalize("NFC", kind).lower() for kind in kinds or [name])
     return all("특허" in kind or "patent" in kind for kind in said)
@@ -95,7 +95,7 @@ def _corpora(data: str, chosen: Chosen) -> Iterator[tuple[str, Corpus]]:
 
 
 def _files(folder: Path) -> Iterator[Path]:
-    """Without hidden files, and the lock that Excel keeps beside an open workbook."""
+    """The folder's corpora and archives, but not hidden files or Excel's lock files."""
     for path in sorted(folder.rglob("*")):
         wanted = (is_corpus(path) or _is_zip(path)) and not path.name.startswith((".", "~$"))
         if wanted and path.is_file():

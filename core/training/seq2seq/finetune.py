@@ -141,7 +141,7 @@ def _arguments(folder: Path, rows: int, plan: Plan) -> TrainingArguments:
 
 
 def _trainable(model: Seq2SeqModel, plan: Plan) -> Any:
-    """An adapter's layers go into `model.network` itself."""
+    """The network to train. An adapter's layers are added to `model.network` in place."""
     if plan.all_weights:
         return model.network.requires_grad_(True)
     lora = LoraConfig(
@@ -183,7 +183,7 @@ class _Progress(TrainerCallback):
 
 
 def _fingerprint(source: str, rows: Sequence[Row], held: Sequence[Row], plan: Plan) -> str:
-    """What must be the same for a run to go on. Its length may change."""
+    """A hash of the data and settings that a resumed run must share. It may take more steps."""
     digest = hashlib.sha256(repr((source, plan.batch_size, plan.learning_rate, plan.seed)).encode())
     digest.update((b"all weights" if plan.all_weights else b"") + b"held" * len(held))
     for row in [*rows, *held]:
@@ -215,7 +215,7 @@ def _adapter(network: Any, source: str) -> dict[str, bytes]:
 
 
 def _whole(network: Any, base: Path) -> dict[str, bytes]:
-    """With the base's tokenizer as it stands, and without its lengths: the model learnt its own."""
+    """A whole model's files. The base's limits on length are left out, as it learnt its own."""
     network.config.use_cache = True  # the trainer turned it off
     files = {f.name: f.read_bytes() for f in base.iterdir() if f.name in TOKENIZER_FILES}
     files |= _saved(network)

@@ -39,7 +39,7 @@ def hub_corpus(data: str, chosen: Chosen) -> Corpus:
 def data_credit(data: str) -> str:
     """For a model's card: what it was trained on, and the licence that the hub lists for that."""
     if (path := at_home(data)).exists():
-        return f"Its data is `{path.resolve().name}`. Add that data's licence here before you share it."
+        return f"Its data is `{path.resolve().name}`. Add its licence here before you share it."
     repo = data.partition(":")[0]
     try:
         card = huggingface_hub.dataset_info(repo, timeout=constants.HF_HUB_ETAG_TIMEOUT).card_data

@@ -35,7 +35,7 @@ class Validated(NamedTuple):
 
 
 class Validation(TrainerCallback):
-    """The trained weights with the lowest loss are kept in `file`, where a resumed run finds them.
+    """Validates during training, and keeps the weights with the lowest loss in `file`.
 
     The trainer's own `load_best_model_at_end` would delete the checkpoint to go on from.
     """
@@ -68,7 +68,8 @@ class Validation(TrainerCallback):
             with cache_file(self.file) as file:
                 torch.save({"best": tuple(found), "weights": weights}, file)
             self.best = found
-        self.report(f"After step {step:,}: {found}{', the best so far' * (found == self.best)}.")
+        mark = ", the best so far" if found == self.best else ""
+        self.report(f"After step {step:,}: {found}{mark}.")
 
     def restore_best(self) -> None:
         if self.best:

@@ -104,7 +104,8 @@ CASES = {
     ),
     "a Korean subject": (f"{FERRY}{KOREAN_REST}", "가람군", "^군은"),
     "a stop inside a Korean quotation": (
-        f'한바다 가람군수는 7일 "더 기다릴 수 없다. 내년에 새 여객선을 띄우겠다"고 말했다.{KOREAN_REST}',
+        '한바다 가람군수는 7일 "더 기다릴 수 없다. 내년에 새 여객선을 띄우겠다"고 말했다.'
+        + KOREAN_REST,
         "한바다|군수는",
         '^[^"]*"[^"]*$',
     ),
