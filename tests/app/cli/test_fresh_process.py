@@ -12,7 +12,6 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import tiny_kobart
-import toy_task
 
 from app.cli import COMMANDS
 from core.paths import ROOT
@@ -56,16 +55,15 @@ RUNS = {
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("commands")
-    toy_task.make(folder)
     for language, text in ARTICLES.items():
         summary = SUMMARIES[language]
         row = {"summary": summary, "candidate": summary}
         files = {
             "txt": text,
             "jsonl": "\n".join(json.dumps(row | {"text": f"{i} {text}"}) for i in range(10)),
-            "json": json.dumps({"model": "lead", "text": text, "summary": summary}),
+            "json": json.dumps({"format": 1, "model": "lead", "text": text, "summary": summary}),
             "toml": f'train = [{{ path = "{language}.jsonl" }}]\n'
-            f'model = {{ language = "{language}", backbone = "bert", encoder_layers = [1] }}\n'
+            f'model = {{ language = "{language}", encoder_layers = [1] }}\n'
             "extractor = { steps = 1, batch = 2 }\neditor = { steps = 1, batch = 2 }\n",
         }
         for ending, content in files.items():
