@@ -97,7 +97,10 @@ def test_from_a_wheel_it_serves_and_imports(repository, elsewhere, tmp_path):
     assert "en-rewrite" in run(scripts / "python", "-m", "editksum", "models", cwd=elsewhere)
 
 
-def test_an_editable_install_leaves_the_user_their_own_app_and_core(repository, tmp_path):
+def test_an_editable_install_leaves_the_user_their_own_app_and_core(
+    repository, tmp_path, monkeypatch
+):
+    monkeypatch.delenv("PYTHONPATH", raising=False)
     python = install(repository, tmp_path / "environment", "--editable") / "python"
     code = "import editksum, core; print(editksum.Trace is core.editing.trace.Trace, core.__file__)"
     assert run(python, "-c", code, cwd=tmp_path).startswith(f"True {repository}")

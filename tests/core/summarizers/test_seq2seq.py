@@ -90,7 +90,7 @@ def test_kobart_has_the_papers_lengths_and_says_what_it_did_not_read(real):
     read = real.model.encode_article(trace.text)
     assert len(read.ids) == 1026
     assert read.words == count_words(real.model.tokenizer.decode(read.ids))
-    assert f"first {read.words} of the article's {30 * count_words(ARTICLE):,}" in trace.notes[0]
+    assert f"first {read.words:,} of the article's {30 * count_words(ARTICLE):,}" in trace.notes[0]
 
 
 def test_a_short_article_is_not_padded_out_to_the_minimum(base):
