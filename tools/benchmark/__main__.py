@@ -15,7 +15,7 @@ from playwright.sync_api import Browser
 
 from app.cli.output import say, say_table
 from app.tabs.inspect.example import RECORDING
-from core.inspection.runs import read_run, write_run
+from core.inspection.runs import read_run
 from core.paths import ASSETS, ROOT
 from tools.benchmark.classroom import lecture, load
 from tools.benchmark.client import serving
@@ -87,7 +87,7 @@ def inspect(saved: Annotated[Path, typer.Argument()] = RECORDING, runs: Runs = 5
         serving(SERVE, ROOT, output=subprocess.DEVNULL) as (url, _),
         chromium() as browser,
     ):
-        write_run(run, path := Path(folder) / "large.run.json")
+        run.save(path := Path(folder) / "large.run.json")
         say(f"{ROWS:,} rows, {path.stat().st_size / 1e6:.0f} MB")
         page = browser.new_page()
         page.set_default_timeout(120_000)
