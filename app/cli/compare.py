@@ -95,7 +95,7 @@ def _show_tables(tally: Tally) -> None:
             [
                 "undefined"
                 if cell is None
-                else f"{cell}" + f" n={cell.size}" * (cell.size < table.sizes[model])
+                else f"{cell}" + (f" n={cell.size}" if cell.size < table.sizes[model] else "")
                 for cell in row
             ]
             for model, row in table.rows.items()

@@ -47,7 +47,7 @@ def show_row(record: Record) -> None:
     for found in record.get("history", []):
         each = History.model_validate(found)
         origin = "not copied" if each.start is None else f"from the article at {each.start}"
-        lines = each.told() + [BY_RULE] * found["by_rule"]
+        lines = [*each.told(), BY_RULE] if found["by_rule"] else each.told()
         say("\n    ".join([f"  “{each.text}”, {origin}", *lines]))
     for note in record.get("notes", []):
         warn(note)

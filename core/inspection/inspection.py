@@ -116,7 +116,7 @@ def inspect_trace(
     """
     check_summary(trace.summary, "summary")
     references = list(filter(count_words, reference_list(given)))
-    metrics = [*["coverage"] * full, *(ROUGE if references else ())]
+    metrics = [*(["coverage"] if full else ()), *(ROUGE if references else ())]
     scored = scorer_for(trace.text).score(trace.summary, references, [*metrics, "faithfulness"])
     scores, reference = scored.scores, _best_match(trace, references)
     blame = assign_blame(trace, reference) if reference and trace.steps else None

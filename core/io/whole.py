@@ -51,7 +51,7 @@ def check_writable(path: Path, loss: Loss | None = None) -> None:
         raise InputError(f"Can't write {path}: it is a folder.")
     if not is_stream(path) and not folder.is_dir():
         raise InputError(f"Can't write {path}: its folder does not exist.")
-    needed = [path] * path.exists() + [folder] * (not is_stream(path))
+    needed = [path] if is_stream(path) else filter(Path.exists, [path, folder])
     if not all(os.access(each, os.W_OK) for each in needed):
         raise InputError(f"Can't write {path}: permission denied.")
     _spare(path, loss)

@@ -73,7 +73,7 @@ def labelled(told: str) -> str:
 
 def _card(card: Card, about: str, language: str, glossary: Glossary) -> h.Element:
     scored, frame = card.scored, h.article(".cmp-card", data_model=card.model)
-    length = f"{scored.words} word{'s' * (scored.words != 1)}" if scored else ""
+    length = f"{scored.words} word{'' if scored.words == 1 else 's'}" if scored else ""
     head = h.header[h.h2[label(card.model)], h.span(".cmp-length")[length], h.p[about]]
     if scored is None:
         return frame[head, h.p(".cmp-waiting")[_WORKING]]
@@ -139,7 +139,7 @@ def _keywords(coverage: Coverage | None, language: str, glossary: Glossary) -> h
         return None
     chips = []
     for keyword in coverage.keywords[:SHOWN_KEYWORDS]:
-        text = keyword.text + f" ≈ {keyword.match}" * (keyword.status == "nearly")
+        text = f"{keyword.text} ≈ {keyword.match}" if keyword.status == "nearly" else keyword.text
         earned = f"{keyword.weight * keyword.credit:.1f} of {keyword.weight:.1f} points"
         hint = f"{glossary[keyword.text]}: {earned}" if keyword.text in glossary else earned
         chip = h.li(f".cmp-chip.{keyword.status}", title=hint)

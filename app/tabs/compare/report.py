@@ -58,7 +58,7 @@ def _cell(cell: Estimate | None, size: int) -> h.Node:
     if cell is None:
         return "undefined"
     below = [] if cell.low is None else [f"{cell.low:.1f}–{cell.high:.1f}"]
-    below += [f"n = {cell.size}"] * (cell.size < size)
+    below += [f"n = {cell.size}"] if cell.size < size else []
     return f"{cell.mean:.1f}", h.small[", ".join(below)]
 
 

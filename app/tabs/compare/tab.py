@@ -215,7 +215,7 @@ def _how_to_run(name: str) -> str:
 def _lengths(words: int | None) -> str:
     if words is None:
         return "Each model writes at its own length, and longer summaries score higher."
-    return f"Every model aims at {words} word{'s' * (words != 1)}."
+    return f"Every model aims at {words} word{'' if words == 1 else 's'}."
 
 
 def _resembles_example(article: str) -> bool:
