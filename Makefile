@@ -10,13 +10,13 @@ ifeq ($(filter cpu cuda,$(TORCH)),)
 $(error TORCH must be cpu or cuda)
 endif
 
-.PHONY: install install-train run test lint examples labels preload deploy load lecture startup kobart
+.PHONY: install install-train run test test-fast lint examples labels preload deploy load lecture startup kobart
 
 install: $(INSTALLED)
 install-train: .venv/.installed-train
 
 $(INSTALLED): pyproject.toml requirements.txt
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=python3.11")'
+	@$(PYTHON) -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 15) and "Python 3.11 to 3.14 is needed: make PYTHON=python3.11")'
 	$(PYTHON) -m venv .venv
 ifeq ($(SYSTEM) $(TORCH),Linux cpu)
 	@echo "Installing torch's CPU build. For a GPU, delete .venv and run: make install TORCH=cuda"
@@ -34,6 +34,12 @@ run: install
 
 test: install
 	$(BIN)/python -m pytest
+
+# The quick tests, which need no browser and train no model.
+FAST := core/editing core/io core/text core/inspection core/metrics/test_rouge.py \
+	core/model/test_stored_checkpoints.py app/cli/test_cli.py app/cli/test_stored.py
+test-fast: install
+	$(BIN)/python -m pytest $(FAST:%=tests/%)
 
 # Only the two checkers of assets/ need Node.
 lint: install node_modules/.installed
@@ -68,15 +74,15 @@ deploy: install
 
 # A classroom's load on a server of its own: make load [LOAD="--visitors 3 --requests 30"]
 load: install
-	$(BIN)/python -m tools.load $(LOAD)
+	$(BIN)/python -m tools.benchmark load $(LOAD)
 
 # A class of 100, each with an article of a corpus: make lecture [LOAD="--seconds 10"]
 lecture: install
-	$(BIN)/python -m tools.lecture $(CNNDM) $(LOAD)
+	$(BIN)/python -m tools.benchmark lecture $(CNNDM) $(LOAD)
 
-# How long the command and the page take to start, beside the first release.
+# How long the command and the page take to start, beside torch and Gradio alone.
 startup: install
-	$(BIN)/python -m tools.startup
+	$(BIN)/python -m tools.benchmark startup
 
 # Download KoBART and train its paper and law adapters: see docs/kobart.md for the cost.
 PAPER_DATA ?= nglaura/koreascience-summarization

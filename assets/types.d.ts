@@ -5,9 +5,15 @@ type Span = { start: number; end: number };
 type Op = "start" | "delete" | "reposition" | "placeholder" | "fill";
 /** A placeholder has no text, and a word that is no copy has no span. */
 type Token = { id: number; text: string | null } & Partial<Span>;
-type Change = { id: number; probability?: number };
+type Change = { id: number; probability?: number; by_rule?: boolean };
 type Step = { op: Op; round: number; tokens: Token[]; changes: Change[]; by_rule?: boolean };
-type CheckedDraft = { text: string; score?: number; refused?: string; repairs?: boolean };
+type CheckedDraft = {
+  text: string;
+  probability?: number;
+  score?: number;
+  refused?: string;
+  repairs?: boolean;
+};
 
 /** As in core/editing/trace.py. */
 interface Trace {

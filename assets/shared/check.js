@@ -2,11 +2,12 @@
 import { count, h } from "./dom.js";
 
 const BY_RULE = "A rule, not the model,";
-export const RULE_STORY = `${BY_RULE} made this edit: the model’s draft failed the check.`;
+export const RULE_STORY = `${BY_RULE} made this edit.`;
 
 /**
  * The ids of the tokens of the sentences that a rule copied, and of the strays deleted from them.
- * The model's edits have probabilities, also where it borrows a word from a copied sentence.
+ * A stored trace may not mark those edits, but the model's have probabilities,
+ * also where it borrows a word from a copied sentence.
  * @param {Trace} trace @returns {Set<number>}
  */
 export function copiedByRule({ checks = [], steps = [] }) {
@@ -29,7 +30,9 @@ export function copiedByRule({ checks = [], steps = [] }) {
  * @param {Trace} trace
  */
 export function editedByRule(trace) {
-  const changes = (trace.steps ?? []).flatMap((step) => (step.by_rule && step.changes) || []);
+  const changes = (trace.steps ?? []).flatMap(({ changes = [], by_rule }) =>
+    changes.filter((change) => by_rule || change.by_rule),
+  );
   return new Set([...copiedByRule(trace), ...changes.map(({ id }) => id)]);
 }
 
@@ -38,7 +41,7 @@ export function editedByRule(trace) {
  * @param {ReadStep} step @param {number} id
  */
 export const ruleMade = ({ changes, by_rule, ruleCopied }, id) =>
-  changes.has(id) && (by_rule || ruleCopied.has(id));
+  changes.has(id) && (by_rule || changes.get(id).by_rule || ruleCopied.has(id));
 
 /** What a step's caption adds if a rule made some of its edits. @param {ReadStep} step */
 export function ruleCaption(step) {
@@ -54,7 +57,7 @@ export function ruleCaption(step) {
  * @param {Trace} trace
  */
 export function checkReport({ text, checks = [], steps = [], heads, settings }) {
-  if (steps.some((step) => step.by_rule))
+  if (heads !== "rewriter" && steps.some((step) => step.by_rule))
     return h("p.ek-check", `${BY_RULE} made the last round’s edits, to finish a sentence or an introduction.`);
   if (heads === "rewriter" && settings?.check === false)
     return h("p.ek-check", "The check was off: this is what the model wrote, with any errors.");
@@ -66,9 +69,11 @@ export function checkReport({ text, checks = [], steps = [], heads, settings }) 
       h("ul", drafts.map(checkedDraft)),
       copied && h("p.ek-copied", `No draft passed. ${BY_RULE} copied this sentence’s clauses.`),
     ]);
-  const scale =
-    "A score is the log-probability that a second model, the judge, gives to the draft’s least " +
-    "likely word piece: nearer 0 is more fluent. A draft without one wasn’t shown to the judge.";
+  const scale = checks.some(({ drafts }) => drafts.some(({ score }) => score != null))
+    ? "A score is the log-probability that a language model gave to the draft’s least likely " +
+      "word piece: nearer 0 is more fluent."
+    : "The percentage is how sure a second model, the critic, is that the draft is grammatical " +
+      "and true to its sentence. A draft that only copies isn’t shown to it.";
   return h("details.ek-check", [
     h("summary", checkOutcome(checks)),
     h("ol", checks.map(sentence)),
@@ -86,11 +91,12 @@ function checkOutcome(checks) {
 }
 
 /** @param {CheckedDraft} draft */
-function checkedDraft({ text, score, refused, repairs }) {
+function checkedDraft({ text, probability, score, refused, repairs }) {
   const verdict = refused == null ? h("b", "Accepted") : [h("b", "Refused"), `: ${refused}`];
+  const sure = probability != null && ` · ${Math.round(100 * probability)}% sound`;
   const judged = score != null && ` · score ${score.toFixed(2).replace("-", "−")}`;
   return h(refused == null ? "li.ek-accepted" : "li.ek-refused", [
     text ? h("p.ek-tried", text) : h("p.ek-tried.ek-empty", "No words"),
-    h("p.ek-verdict", verdict, judged, repairs && " · the model’s repair of the refused draft"),
+    h("p.ek-verdict", verdict, sure, judged, repairs && " · the model’s repair of the refused draft"),
   ]);
 }

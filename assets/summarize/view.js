@@ -5,7 +5,7 @@ import { placeFor } from "../shared/steps.js";
 
 const QUERY = ["model", "start", "words", "top_n", "threshold", "check"];
 const DRAFT = ["draft", "places"]; // places: the offsets of a draft's words, joined by dots
-export const STARTS = { "": "By rank", keywords: "Article order", shuffled: "Shuffled", typed: "Typed" };
+export const STARTS = { "": "Article order", ranked: "By rank", shuffled: "Shuffled", typed: "Typed" };
 
 /** It never changes. Its `settings` are strings, and one that is left out is automatic. */
 export class View {

@@ -7,7 +7,7 @@ import torch
 
 from core.device import chosen_device, uses_int8
 from core.hub import locate
-from core.loading import load_once
+from core.loading import hide_loading_bars, load_once
 from core.model.backbone import SAMPLE
 from core.model.config import T5
 from core.model.int8 import quantize
@@ -37,9 +37,8 @@ class _Clock:
 def _load() -> tuple[Any, Any]:
     """The model, in the editor's precision, and its tokenizer."""
     from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
-    from transformers.utils import logging
 
-    logging.disable_progress_bar()
+    hide_loading_bars()
     tokenizer: Any = AutoTokenizer.from_pretrained(locate(T5))
     model: Any = AutoModelForSeq2SeqLM.from_pretrained(locate(T5)).eval().requires_grad_(False)
     if uses_int8():

@@ -28,7 +28,7 @@ class Asked(BaseModel):
 
     text: str
     model: str | None = None
-    start: Literal["ranked", "keywords", "shuffled", "typed"] = "ranked"
+    start: Literal["ranked", "keywords", "shuffled", "typed"] = "keywords"
     draft: str | None = None  # of the typed start; without it, the keywords in the article's order
     places: list[int | None] | None = None  # the offsets in the article of the draft's words
     words: int | None = None

@@ -13,11 +13,10 @@ from safetensors import safe_open
 from tokenizers import Tokenizer
 from tokenizers.processors import TemplateProcessing
 from transformers import AutoConfig, AutoModelForSeq2SeqLM, AutoTokenizer
-from transformers.utils import logging
 
 from core.device import chosen_device
 from core.errors import InputError
-from core.loading import load_once
+from core.loading import hide_loading_bars, load_once
 from core.summarizers.seq2seq.files import ADAPTER_WEIGHTS, ModelFiles
 from core.text.words import count_words
 
@@ -37,7 +36,7 @@ class Seq2SeqModel:
     """`network` and `tokenizer` are never changed after loading, so threads can share them."""
 
     def __init__(self, folder: Path) -> None:
-        logging.disable_progress_bar()
+        hide_loading_bars()
         with _reading(folder):
             config = AutoConfig.from_pretrained(folder, trust_remote_code=False)
             if not config.is_encoder_decoder:
@@ -70,7 +69,7 @@ class Seq2SeqModel:
         return Encoded(ids, count_words(read), len(read) < len(whole))
 
     def with_adapter(self, folder: Path) -> "Seq2SeqModel":
-        """A model of its own over the same tensors: there is no adapter to switch, so no lock."""
+        """A copy with the adapter. It shares the base's tensors, and both can run at once."""
         with _reading(folder):
             with safe_open(folder / ADAPTER_WEIGHTS, "pt") as weights:
                 names = weights.keys()
@@ -97,7 +96,7 @@ def load_model(files: ModelFiles) -> Seq2SeqModel:
 
 
 def _load_tokenizer(folder: Path) -> Tokenizer:
-    """The file as it stands: `AutoTokenizer` rebuilds KoBART's as RoBERTa's and garbles Korean."""
+    """Reads tokenizer.json directly: `AutoTokenizer` mistakes KoBART's, and garbles Korean."""
     file = folder / "tokenizer.json"
     if file.is_file():
         tokenizer = Tokenizer.from_file(str(file))

@@ -3,7 +3,8 @@
 import hashlib
 import json
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean
@@ -12,6 +13,7 @@ from typing import Any, NamedTuple
 
 import torch
 from peft import LoraConfig, get_peft_model
+from safetensors import SafetensorError
 from transformers import PrinterCallback, Trainer, TrainerCallback, TrainingArguments
 
 from core.device import training_device
@@ -50,10 +52,34 @@ class Trained(NamedTuple):
     best: Validated | None  # the step that was kept, unless nothing validated it
 
 
+@contextmanager
+def _explaining_failed_writes() -> Iterator[None]:
+    """torch and safetensors report a full disk with errors of their own, and not an `OSError`."""
+    try:
+        yield
+    except (RuntimeError, SafetensorError) as error:
+        if not any(sign in str(error) for sign in ("inline_container", "I/O error")):
+            raise
+        raise InputError(
+            "Can't write the model's files: the disk may be full."
+            " Make room, and run the same command to resume."
+        ) from error
+
+
+@_explaining_failed_writes()
 def finetune(
-    base: str, rows: Sequence[Row], held: Sequence[Row], out: Path, plan: Plan, report: Report
+    base: str,
+    rows: Sequence[Row],
+    held: Sequence[Row],
+    out: Path,
+    plan: Plan,
+    report: Report,
+    credit: str = "",
 ) -> Trained:
-    """Train on `rows` and validate on `held`, or go on with the run that `out` holds."""
+    """Train on `rows` and validate on `held`, or go on with the run that `out` holds.
+
+    `credit` is a sentence for the model's card, on the data and its licence.
+    """
     files = find_model(base)
     if files.adapter:
         raise InputError(f"{base} is an adapter itself. Give its base model as --base.")
@@ -95,7 +121,8 @@ def finetune(
     # Only now does the folder become a model: a half-trained one never shows under its name.
     if arguments.should_save:
         saved = _whole(network, files.base) if plan.all_weights else _adapter(network, source)
-        saved["README.md"] = _card(source, len(rows), len(held), plan, trained).encode()
+        card = _card(source, len(rows), len(held), plan, trained)
+        saved["README.md"] = f"{card}\n{credit}\n".encode()
         write_whole({out / name: data for name, data in saved.items()}, loss)
     return trained
 
@@ -119,7 +146,7 @@ def _arguments(folder: Path, rows: int, plan: Plan) -> TrainingArguments:
 
 
 def _trainable(model: Seq2SeqModel, plan: Plan) -> Any:
-    """An adapter's layers go into `model.network` itself."""
+    """The network to train. An adapter's layers are added to `model.network` in place."""
     if plan.all_weights:
         return model.network.requires_grad_(True)
     lora = LoraConfig(
@@ -161,9 +188,9 @@ class _Progress(TrainerCallback):
 
 
 def _fingerprint(source: str, rows: Sequence[Row], held: Sequence[Row], plan: Plan) -> str:
-    """What must be the same for a run to go on. Its length may change."""
+    """A hash of the data and settings that a resumed run must share. It may take more steps."""
     digest = hashlib.sha256(repr((source, plan.batch_size, plan.learning_rate, plan.seed)).encode())
-    digest.update(b"all weights" * plan.all_weights + b"held" * len(held))
+    digest.update((b"all weights" if plan.all_weights else b"") + b"held" * len(held))
     for row in [*rows, *held]:
         digest.update(f"{row.text}\0{row.summary}\0".encode())
     return digest.hexdigest()[:16]
@@ -191,7 +218,7 @@ def _adapter(network: Any, source: str) -> dict[str, bytes]:
 
 
 def _whole(network: Any, base: Path) -> dict[str, bytes]:
-    """With the base's tokenizer as it stands, and without its lengths: the model learnt its own."""
+    """A whole model's files. The base's limits on length are left out, as it learnt its own."""
     network.config.use_cache = True  # the trainer turned it off
     files = {f.name: f.read_bytes() for f in base.iterdir() if f.name in TOKENIZER_FILES}
     files |= _saved(network)
