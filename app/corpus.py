@@ -18,13 +18,12 @@ def needs_model(rows: Iterable[Row | BadRow]) -> bool:
 
 
 def inspection_notes(corpus: Corpus, model: str | None, advice: Advice) -> list[str]:
-    if needs_model(corpus.rows):
-        return corpus.draft_notes(advice)
     unused = (
         f"Every row has a candidate, so {model} is not run. "
         f"To inspect its summaries instead, {advice('candidate', '')}."
     )
-    return [unused] if model and "candidate" in corpus.columns else []
+    idle = model and "candidate" in corpus.columns and not needs_model(corpus.rows)
+    return [unused] if idle else []
 
 
 def run_row(work: Callable[[AnyRow], Result], row: AnyRow | BadRow) -> Result | BadRow:

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from app.cli.inputs import advice, read_input
+from app.cli.inputs import read_input
 from app.cli.options import Check, Column, Device, Input, Json, Model, Words
 from app.cli.output import Record, for_each_row, say, warn
 from core.editing.loop import MAX_ROUNDS
@@ -52,9 +52,6 @@ def summarize(
         check=check,
     )
     corpus = read_input(source, column)
-    draft_notes = corpus.draft_notes(advice)
-    for note in draft_notes:
-        warn(note)
 
     def prepare() -> None:
         if model is not None:
@@ -64,10 +61,7 @@ def summarize(
         own = Settings.checked(**settings.model_dump() | {"keywords": row.keywords or keywords})
         check_text(row.text)
         name = catalogue.default_model(row.text) if model is None else model
-        trace = catalogue.load(name).summarize(row.text, own).model_dump()
-        if as_json and row.keywords:  # a trace is read later, without standard error
-            trace["notes"] += draft_notes
-        return [trace]
+        return [catalogue.load(name).summarize(row.text, own).model_dump()]
 
     for_each_row(source, corpus.rows, work, _show, as_json, prepare)
 

@@ -75,7 +75,7 @@ def ping(asked: Asked) -> bool:
     return True
 
 
-def read_upload(asked: Asked, max_rows: int, drafts: bool) -> Uploaded:
+def read_upload(asked: Asked, max_rows: int) -> Uploaded:
     upload = Upload.model_validate(asked)
     with sent_file(upload.name, upload.data) as path:
         try:
@@ -86,14 +86,14 @@ def read_upload(asked: Asked, max_rows: int, drafts: bool) -> Uploaded:
             return _undecided(path, error.names, upload.chosen, error.field)
     if corpus.names and "text" not in corpus.columns:
         return _undecided(path, corpus.names, upload.chosen, "text")
-    notes = corpus.notes(_advice) + (corpus.draft_notes(_advice) if drafts else [])
-    return Uploaded(corpus.names, corpus.columns, notes, corpus.rows)
+    return Uploaded(corpus.names, corpus.columns, corpus.notes(_advice), corpus.rows)
 
 
 def sent_row(asked: Asked) -> Row:
     """The `row` that a script has sent back, checked as a file's would be."""
     sent = SentRow.model_validate(asked.get("row"))
-    row = make_row(sent.model_extra or {}, sent.place, {"references": "more_references"})
+    chosen = {"references": "more_references", "keywords": "keywords"}
+    row = make_row(sent.model_extra or {}, sent.place, chosen)
     if isinstance(row, BadRow):
         raise InputError(row.error)
     return replace(row, columns=own_columns(sent.columns))
@@ -101,7 +101,8 @@ def sent_row(asked: Asked) -> Row:
 
 def _undecided(path: Path, names: list[str], chosen: Chosen, missing: str) -> Uploaded:
     note = f"Choose the column of {path.name} for “{PICKERS[missing]}”."
-    return Uploaded(list(dict.fromkeys(names)), find_columns(names, chosen), [note])
+    found = {field: name for field, name in find_columns(names, chosen).items() if field != missing}
+    return Uploaded(list(dict.fromkeys(names)), found, [note])
 
 
 def _advice(field: str, name: str) -> str:

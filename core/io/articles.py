@@ -5,9 +5,9 @@ from collections.abc import Callable
 from pathlib import Path
 
 from core.errors import InputError
-from core.io.documents import docx_text, pdf_text
+from core.io.docx import docx_text
 from core.io.files import MAX_ARTICLE_BYTES, MEGABYTE, read_stream, read_text, suffix, writable
-from core.text.markup import from_html, from_markdown
+from core.text.markup import from_markdown, from_page
 
 MAX_HTML_BYTES = 5 * MEGABYTE  # a saved page is mostly scripts and styles
 
@@ -30,11 +30,13 @@ def read_article(path: Path, warn: Callable[[str], object]) -> str:
     check_format(path)
     match suffix(path):
         case ".pdf":
+            from core.io.pdf import pdf_text
+
             return pdf_text(path, warn)
         case ".docx":
             return docx_text(path)
         case ".html" | ".htm":
-            return from_html(read_text(path, MAX_HTML_BYTES))
+            return from_page(read_text(path, MAX_HTML_BYTES))
         case ".md" | ".markdown":
             return from_markdown(read_text(path, MAX_ARTICLE_BYTES))
         case ".xlsx" | ".parquet":

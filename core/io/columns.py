@@ -13,7 +13,7 @@ COLUMNS = {
     "summary": ("summary", "reference", "highlights", "abstract", "요약", "요약문", "abstractive"),
     "references": ("references",),
     "candidate": ("candidate", "prediction"),
-    "keywords": ("keywords",),
+    "keywords": (),  # only by choice, as a column of that name nearly always holds topic tags
     "id": ("id",),
 }
 MUCH_LONGER = 1.5
@@ -24,7 +24,7 @@ Record = Mapping[str, object]  # a row as the file has it, by column
 
 
 class ColumnError(InputError):
-    """A column is missing. A front end with no `--column` gives its own remedy after `cause`."""
+    """A column is missing or in doubt. A front end without `--column` adds a remedy to `cause`."""
 
     def __init__(self, cause: str, names: Iterable[str], field: str = "text") -> None:
         self.field = field
@@ -77,8 +77,8 @@ def surely_has_text(names: Iterable[str], chosen: Chosen) -> bool:
     return text is not None and ("text" in chosen or column_name(text) in USUAL_TEXT)
 
 
-def rival_column(sample: Sequence[Record], text: str) -> tuple[str, int, int] | None:
-    """A column that is likelier to hold the articles, its mean words, and the text column's."""
+def check_rivals(sample: Sequence[Record], text: str, names: Iterable[str], source: str) -> None:
+    """Refuse to guess, where another column is likelier to hold the articles than `text`."""
     lengths: dict[str, list[int]] = {}
     for record in sample:
         for name, value in record.items():
@@ -92,8 +92,12 @@ def rival_column(sample: Sequence[Record], text: str) -> tuple[str, int, int] | 
         for name, words in means.items()
         if words > (own if column_name(name) in COLUMNS["text"] else own * MUCH_LONGER + 5)
     ]
-    rival = max(rivals, key=means.__getitem__, default=None)
-    return None if rival is None else (rival, means[rival], own)
+    if rival := max(rivals, key=means.__getitem__, default=None):
+        raise ColumnError(
+            f"The articles of {source} may be in the column {text!r} (about {own:,} words a row) "
+            f"or in {rival!r} (about {means[rival]:,}).",
+            names,
+        )
 
 
 def _count_words(value: object) -> int:

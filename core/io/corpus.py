@@ -7,7 +7,7 @@ from pathlib import Path
 
 from core.errors import InputError
 from core.io.articles import check_format
-from core.io.columns import Chosen, Record, check_found, find_columns, listed, rival_column
+from core.io.columns import Chosen, Record, check_found, check_rivals, find_columns, listed
 from core.io.files import MAX_FILE_BYTES, read_text, suffix
 from core.io.json_text import json_records
 from core.io.layouts import flat_records
@@ -44,19 +44,12 @@ class Corpus:
         return find_columns(self.names, self.chosen)
 
     def notes(self, advice: Advice) -> list[str]:
-        """What was left out, and any doubt about the articles' column."""
-        notes, text = list(self.left_out), self.columns.get("text")
-        if text is None and self.names:
+        """What was left out, and any doubt about the columns."""
+        notes = list(self.left_out)
+        if "text" not in self.columns and self.names:
             notes.append(
                 f"{self.name} has no text column. Its columns: {listed(self.names)}. "
                 f"To say which holds the articles, {advice('text', 'NAME')}."
-            )
-        elif text and "text" not in self.chosen and (rival := rival_column(self.sample, text)):
-            other, longer, words = rival
-            notes.append(
-                f"The articles of {self.name} are taken from the column {text!r} (about {words:,} "
-                f"words a row), but {other!r} is longer (about {longer:,}). "
-                f"If the articles are there, {advice('text', other)}."
             )
         if {"summary", "references"} <= self.columns.keys() and "references" not in self.chosen:
             one, several = self.columns["summary"], self.columns["references"]
@@ -65,15 +58,6 @@ class Corpus:
                 f"If {several!r} holds citations, {advice('references', '')}."
             )
         return notes
-
-    def draft_notes(self, advice: Advice) -> list[str]:
-        """For whatever starts from a row's keywords, which may be mere topic tags."""
-        if "keywords" in self.chosen or not any(getattr(r, "keywords", None) for r in self.rows):
-            return []
-        return [
-            f"The column {self.columns['keywords']!r} is taken as each row's starting draft. "
-            f"If it holds topic tags, {advice('keywords', '')}."
-        ]
 
 
 def is_corpus(path: Path) -> bool:
@@ -131,6 +115,8 @@ def gather(
     corpus.names = [column for column in names if column.strip() and is_whole(column)]
     if names:
         check_found(chosen, list(names), name)
+    if "text" in corpus.columns and "text" not in chosen:
+        check_rivals(corpus.sample, corpus.columns["text"], corpus.names, name)
     return corpus
 
 

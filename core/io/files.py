@@ -17,6 +17,8 @@ MAX_ARTICLE_BYTES = 1 * MEGABYTE
 MAX_FILE_BYTES = 50 * MEGABYTE
 
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp949", "cp1252"]
+# Mac Roman's quotes, dashes and accents, as Windows-1252 reads them. The library confuses the two.
+_MAC_ROMAN = re.compile(r"[a-z][.,!?]?[ÉÐÑÒÓÔÕŽŸ]|Õs\b|Ò[A-Z][a-z]| [ÐÑ] |[a-z][‡ˆ‰Š][a-z]")
 _BINARY = re.compile(r"\x00|\A%PDF-")
 
 
@@ -72,6 +74,8 @@ def _decoded(data: bytes, name: str) -> str:
             f"{name} is binary (it is a PDF, or has NUL bytes). "
             "Give it as a file with its own ending, or save it as UTF-8 text."
         )
+    if reading.encoding == "cp1252" and _MAC_ROMAN.search(text):
+        raise InputError(f"{name} is in Mac Roman. Save it as UTF-8: in Excel, as “CSV UTF-8”.")
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 

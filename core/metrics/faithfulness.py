@@ -13,6 +13,7 @@ from pydantic import BaseModel
 
 from core.metrics.entailment import load_entailment
 from core.metrics.settings import ENTAILMENT
+from core.metrics.typography import normalized
 from core.recent import recent
 from core.text.alignment import Alignment, align
 from core.text.english.clauses import looks_finite
@@ -73,11 +74,14 @@ def _infer(found: Alignment, sentence: range, passages: list[range]) -> tuple[fl
 
     A second passage can mislead the model, so a sentence that fails is tried on its main one alone.
     """
-    model, said = load_entailment(ENTAILMENT[found.article.language]), found.summary.said(sentence)
-    labels = model.probabilities(" ".join(map(found.article.said, passages)), said)
+    model = load_entailment(ENTAILMENT[found.article.language])
+    said = normalized(found.summary.said(sentence))
+    labels = model.probabilities(normalized(" ".join(map(found.article.said, passages))), said)
     alone = labels
     if labels["entailment"] < 0.5 and len(passages) > 1:
-        alone = model.probabilities(found.article.said(found.sources(sentence)[0]), said)
+        alone = model.probabilities(
+            normalized(found.article.said(found.sources(sentence)[0])), said
+        )
     entailed = max(labels["entailment"], alone["entailment"])
     return entailed, min(labels["contradiction"], alone["contradiction"])
 

@@ -1,11 +1,11 @@
 """ROUGE-1, -2 and -L from rouge-score, over stems for English and morphemes for Korean."""
 
-import unicodedata
 from collections.abc import Sequence
 from functools import cache
 from types import SimpleNamespace
 from typing import Any, NamedTuple
 
+from core.metrics.typography import normalized
 from core.recent import recent
 from core.text.language import RULES, Language
 from core.text.sentences import sentence_texts
@@ -37,7 +37,7 @@ def rouge(candidate: str, references: str | Sequence[str], language: Language) -
 @recent(32)
 def token_lines(text: str, language: Language) -> str:
     """What ROUGE counts: tokens between spaces, one sentence a line. A line break ends one."""
-    sentences = sentence_texts(with_line_breaks(unicodedata.normalize("NFC", text)), by_line=True)
+    sentences = sentence_texts(with_line_breaks(normalized(text)), by_line=True)
     lines = map(RULES[language].rouge_tokens, sentences)
     return "\n".join(" ".join(tokens) for tokens in lines if tokens)
 

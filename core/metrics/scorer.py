@@ -1,7 +1,6 @@
 """Scoring summaries of one article, which is analysed and embedded once for all of them."""
 
 import threading
-import unicodedata
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -17,6 +16,7 @@ from core.metrics.faithfulness import Claim, faithfulness, judge_claims
 from core.metrics.keybertscore import METHODS, Method, keybertscore, keyphrases
 from core.metrics.rouge import Prf, rouge, token_lines
 from core.metrics.settings import DEFAULTS, METRICS, REFERENCE_FREE, WITH_REFERENCE, MetricSettings
+from core.metrics.typography import normalized
 from core.recent import recent
 from core.summarizers.base import MAX_CHARACTERS, check_length
 from core.text.language import RULES, detect_language
@@ -63,7 +63,7 @@ class Scorer:
         if not count_words(article):
             raise InputError("The article is empty: there are no words to score a summary against.")
         self._given = article  # which the claims' offsets index
-        self.text = unicodedata.normalize("NFC", article)
+        self.text = normalized(article)
         self.language = detect_language(self.text)
         self.settings = settings
         self._embedder = settings.embedder_for(self.language)
@@ -86,7 +86,7 @@ class Scorer:
             return self._phrases[method]
 
     def read(self, summary: str) -> Document:
-        summary = unicodedata.normalize("NFC", summary)
+        summary = normalized(summary)
         with self._turn:
             if summary == self.text:
                 return self.article
@@ -194,7 +194,7 @@ _document = recent(16)(Document)  # a change of settings needs no new embedding
 
 
 def _plain(summary: str) -> str:
-    return with_line_breaks(unicodedata.normalize("NFC", summary)).strip()
+    return with_line_breaks(normalized(summary)).strip()
 
 
 def check_summary(summary: str, role: str) -> None:

@@ -35,7 +35,7 @@ ENTAILMENT = {
 }
 # The paper takes noun 2- and 3-grams. It has no English, where one word is often a topic.
 NGRAMS = {"en": (1, 3), "ko": (2, 3)}
-FORMULAS = 3  # goes up with any change of code that moves a score
+FORMULAS = 4  # goes up with any change of code that moves a score
 MAX_NGRAM = 5
 MAX_SUM_POOL = 20  # Max Sum tries every combination of this many candidates,
 MAX_PHRASES = 6  # which is 38,760 of them at this bound.

@@ -7,6 +7,7 @@ from core.editing.trace import SetAside
 from core.text.body import Body, read_body
 from core.text.furniture import Furniture, find_furniture
 from core.text.genre import Genre, detect_genre
+from core.text.hyphens import join_broken_words
 from core.text.markup import plain_text
 
 _UNSUITED: dict[Genre | None, str] = {
@@ -30,7 +31,7 @@ class Pasted(NamedTuple):
 
 
 def read_pasted(text: str) -> Pasted:
-    text = plain_text(text)
+    text = join_broken_words(plain_text(text), lambda word: False)  # there is no vocabulary
     furniture = find_furniture(text)
     return Pasted(text, read_body(text, furniture), set_aside(furniture))
 

@@ -5,17 +5,19 @@ the rest: whole sentences that speak of the page, and labels that stand in a lin
 """
 
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 import regex
 
 from core.text.lines import BULLET, logical_lines
-from core.text.words import count_words
+from core.text.words import count_words, fold
 
 MIN_PROSE = 25  # words in sentences, without which lines that are no sentences must do
 SHORT = 45  # words of the longest line that may go whole
 ASIDE = 10  # other words that go with a notice in their line, as in "Like our work? Subscribe."
 HEADLINE = 13  # words; a longer Korean line that ends on its verb needs no stop
+FRONT_MATTER = 3000  # characters, within which a paper's abstract begins
 LONG = 30  # words of a line that is prose even without a stop
 
 
@@ -34,6 +36,7 @@ _CITATION = regex.compile(
     rf" ?(?:{_MARK})+(?::\s?\d+)?"
     rf"|<({_INLINE})(?: [^<>]{{0,300}})?>(?=.{{0,1000}}?</\1>)|</(?:{_INLINE})>"
     r"|(?<=(?:\p{Ll}{4}|\p{Hangul}{2}|[)%])[.,][\"”]?)\d{1,3}(?:[,–-]\d{1,3})*(?= \p{Lu}|$)"
+    r"|(?:, | ?\(|(?=O))[Oo]pens (?:in )?(?:a )?new (?:tab|window)\)?"  # a link's label
     r"|(?<=\p{Hangul})\*{1,3}(?![\d*])"
     r"|(?<=\p{L}{3}[.,]|\p{L}{4})[⁰¹²³⁴⁵⁶⁷⁸⁹]+(?:[,˒][⁰¹²³⁴⁵⁶⁷⁸⁹]+)*"
 )
@@ -100,6 +103,7 @@ _SENTENCE = regex.compile(r"\S.*?(?:[.?!。][\"'”’)]*(?=\s)|$)", regex.DOTAL
 _ENDED = regex.compile(r"(?<!\.\.|\b[ap]\.m|\d\. ?\d\d?)[.?!。] ?[\"'”’)」』]*\W{0,12}$")
 _KOREAN_END = regex.compile(r"(?:니다|[었았였했한된있없이겠]다|[어아에예네세해]요)\W*$")
 _BYLINE = regex.compile(r"(?:By|BY|Words by|Written by) \p{Lu}|(?:Updated|Published|Posted)\b.*\d")
+ABSTRACT = regex.compile(r"(?m)^[ \d.]*(?:Abstract|ABSTRACT)(?:\s*$| ?[.:—–-])")
 _CELLS = regex.compile(r"\S *\t+ *\S|\|.*\||\S {3,}\S.*\S {3,}\S")
 _FENCE = regex.compile(r"[\[<][^\[\]]*[\]>]|\[.*\](?<!\[\d+\])", regex.DOTALL)
 
@@ -117,10 +121,15 @@ def find_furniture(text: str) -> list[Furniture]:
         owned = i > 0 and kinds[i - 1] == "credit"
         if alone and _CREDIT.search(line) and i < last_prose and not _ABOUT_THE_PAGE.search(line):
             kinds[i + 1] = "credit"
-            if not kinds[i] and not owned and _may_be_caption(said[i]):
+            lead = None not in kinds[:i] and _is_lead(text, lines[i : i + 3], said[i])
+            if not kinds[i] and not owned and not lead and _may_be_caption(said[i]):
                 kinds[i] = "caption"
+    if (label := ABSTRACT.search(text, 0, FRONT_MATTER)) and _is_front(text[: label.start()]):
+        above = sum(line.stop <= label.end() for line in lines)
+        kinds[:above] = [kind or "byline" for kind in kinds[:above]]
     first = kinds.index(None) if None in kinds else len(kinds)
-    above_byline = "byline" in kinds[first + 1 : first + 3] and "heading" in kinds[:first]
+    headed = "heading" in kinds[:first] or "aside" in kinds[:first]
+    above_byline = headed and "byline" in kinds[first + 1 : first + 3]
     if (
         above_byline
         and None in kinds[first + 2 :]
@@ -135,6 +144,7 @@ def find_furniture(text: str) -> list[Furniture]:
     found: list[Furniture] = []
     for line, kind in zip(lines, kinds, strict=True):
         found += [Furniture(line.start, line.stop, kind)] if kind else _within(text, line)
+    found = sorted([*found, *_repeated_lead(text, lines, found)])
     left = count_words(text) - sum(count_words(text[start:end]) for start, end, _ in found)
     return found if left > 3 else []
 
@@ -144,7 +154,7 @@ def _kind(line: str) -> str | None:
     words = count_words(line)
     label = _DATELINE.match(line[:200])
     if _FENCE.fullmatch(line) and not (label and label.end() < len(line)):
-        return "aside"
+        return "byline" if _BYLINE.match(line[1:]) and words < 16 else "aside"
     if words > SHORT:
         return None
     sentences = _SENTENCE.findall(line)
@@ -188,6 +198,31 @@ def _is_credit(tail: str) -> bool:
     )
 
 
+def _is_lead(text: str, lines: list[slice], said: str) -> bool:
+    """Of the first prose, above a credit. A caption is short, or set closer to its credit."""
+    gaps = [text.count("\n", a.stop, b.start) for a, b in pairwise(lines)]
+    return count_words(said) > 10 and gaps[0] >= gaps[-1] and not _DATELINE.match(text[lines[-1]])
+
+
+def _is_front(text: str) -> bool:
+    """Whether this is a paper's venue, title, authors and addresses, which have many capitals."""
+    return len(regex.findall(r"(?<!\S)\p{Ll}+[,.]?(?!\S)", text)) < count_words(text) / 2
+
+
+def _repeated_lead(text: str, lines: list[slice], found: list[Furniture]) -> Iterator[Furniture]:
+    """The opening sentences, where a later line has them again, as under a page's own summary."""
+    for start, end, _ in found:
+        text = text[:start] + " " * (end - start) + text[end:] if start < FRONT_MATTER else text
+    opening: dict[str, slice] = {}
+    for line in (line for line in lines if line.stop < FRONT_MATTER):
+        for sentence in _SENTENCE.finditer(text, line.start, line.stop):
+            words, (start, end) = " ".join(fold(sentence[0]).split()), sentence.span()
+            if opening.get(words, line) != line and not any(start < f.end <= end for f in found):
+                yield Furniture(start, end, "repeat")
+            elif len(opening) < 3 and count_words(words) > 5:
+                opening[words] = line
+
+
 def _may_be_caption(line: str) -> bool:
     return count_words(line) <= 35 and len(_SENTENCE.findall(line)) <= 2 and line[0] not in '"“'
 
@@ -210,4 +245,5 @@ def _within(text: str, line: slice) -> Iterator[Furniture]:
 
 def _citations(text: str, start: int, end: int) -> Iterator[Furniture]:
     for mark in _CITATION.finditer(text, start, end):
-        yield Furniture(mark.start(), mark.end(), "tag" if mark[0].startswith("<") else "citation")
+        kind = "tag" if mark[0].startswith("<") or "pens " in mark[0] else "citation"
+        yield Furniture(mark.start(), mark.end(), kind)

@@ -6,10 +6,12 @@ from typing import Literal
 import regex
 
 from core.text.furniture import is_sentence
-from core.text.lines import logical_lines
+from core.text.lines import is_aside, logical_lines
 from core.text.words import count_words, is_korean
 
 Genre = Literal["chat", "list", "opinion", "abstract", "decision"]
+
+MENU = 5  # lines of a word or two, among which "Opinion" is a link and no label
 
 _TIME = r"\[?[\d/.,:\- ]{0,22}(?:[AaPp]\.?[Mm]\.?)?\]?[ -]{0,3}"
 _TURN = regex.compile(rf"(?m)^{_TIME}(?:([\p{{L}}#][\w .'#-]{{0,24}}) ?:\s|\[([^\]\n]{{1,12}})\] )")
@@ -22,9 +24,9 @@ _FIRST_PERSON = regex.compile(
 _LABEL = regex.compile(
     r"(?im)^\W{0,3}(?:opinion|editorial|commentary|column|op-ed"
     r"|사설|칼럼|시론|기고|오피니언)\b(?! \p{L})"
-    r"|^[^.\n]{0,80}(?:\breview(?::|$)|후기|리뷰)[^.\n]{0,80}$"
-    r"|\b\d(?:\.\d)? out of (?:5|five) stars|★"
+    r"|^[^.\n]{0,80}(?:\breview:|리뷰)[^.\n]{0,80}$|\b\d(?:\.\d)? out of (?:5|five) stars|★"
 )
+_MAYBE_REVIEW = regex.compile(r"(?im)^[^.\n]{0,80}(?:\breview|후기[^.\n]{0,80})$")  # or an inquiry
 _ABSTRACT = regex.compile(r"(?:본|이) (?:연구|논문)[는은의에]|본고[는에]")
 _DECISION = regex.compile(
     r"이 사건|청구인|원심|살피건대|심판대상|판결한다|피고[는가의]|원고[는가의]"
@@ -34,6 +36,9 @@ _DECISION = regex.compile(
 def detect_genre(text: str) -> Genre | None:
     """Only a Korean text is told to be an abstract or a court's decision."""
     lines = [line for line in text.splitlines() if line.strip()]
+    if not all(map(is_aside, lines)):  # a page's menus and comments say nothing of its article
+        text = "\n".join(s for s in text.splitlines() if not is_aside(s) or _TURN.match(s))
+        lines = [line for line in text.splitlines() if line.strip()]
     speakers = Counter(a or b for a, b in _TURN.findall(text))
     if sum(n for n in speakers.values() if n > 1) >= max(4, len(lines) / 2):
         return "chat"
@@ -47,6 +52,11 @@ def detect_genre(text: str) -> Genre | None:
         return "abstract"
     told = "\n".join(line for line in lines if not line.endswith("?"))  # "Can I get a refund?"
     personal = len(_FIRST_PERSON.findall(_QUOTATION.sub("", told)))
-    if personal >= max(3, 0.012 * count_words(text)) or _LABEL.search(text[:300]):
+    top = "\n".join(lines)[:300]
+    in_menu = sum(count_words(line) < 3 for line in top.split("\n")) >= MENU
+    labelled = _LABEL.search(lines[0][:300] if in_menu else top)
+    if labelled or personal >= (
+        1 if _MAYBE_REVIEW.search(top) else max(3, 0.012 * count_words(text))
+    ):
         return "opinion"
     return None

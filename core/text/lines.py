@@ -23,7 +23,7 @@ def written_lines(text: str) -> list[slice]:
 def logical_lines(text: str) -> list[slice]:
     """The offsets of each line that isn't blank, or of each run of wrapped lines."""
     found = list(_LINE.finditer(text))
-    width = _wrap_width([line[0] for line in found])
+    width = wrap_width([line[0] for line in found])
     lines = [slice(*line.span()) for line in found[:1]]
     for before, line in pairwise(found):
         adjacent = len(f"{text[before.end() : line.start()]} ".splitlines()) < 3
@@ -34,22 +34,29 @@ def logical_lines(text: str) -> list[slice]:
     return lines
 
 
+def ends_in_stop(line: str) -> bool:
+    return _ENDED.search(line[-8:]) is not None
+
+
+def is_aside(line: str) -> bool:
+    """Whether the line is in square brackets, as the readers of files put what is no prose."""
+    return line[:1] + line[-1:] == "[]"
+
+
 def _runs_on(before: str, line: str, width: float | None) -> bool:
     first = line.split(maxsplit=1)[0]
-    if _ENDED.search(before[-8:]) and is_mark(
-        split_words(f"{before[-20:]} x")[-2].text
-    ):  # not "Dr."
+    if ends_in_stop(before) and is_mark(split_words(f"{before[-20:]} x")[-2].text):  # not "Dr."
         return False
-    if "\t" in before + line or BULLET.fullmatch(f"{first} ") or before[0] + before[-1] == "[]":
+    if "\t" in before + line or BULLET.fullmatch(f"{first} ") or is_aside(before) or is_aside(line):
         return False
     reach = min(_columns(f"{before} {first}"), 1.25 * _columns(before))
     full = width is not None and reach > _FULL * width
     return full or (first[0].islower() and first.islower())
 
 
-def _wrap_width(lines: list[str]) -> float | None:
+def wrap_width(lines: list[str]) -> float | None:
     """Text is wrapped if much of it is in unfinished lines of about one width."""
-    widths = [_columns(line) for line in lines[:-1] if not _ENDED.search(line[-8:])]
+    widths = [_columns(line) for line in lines[:-1] if not ends_in_stop(line)]
     widths = [width for width in widths if width in _WRAP_WIDTHS]
     if not widths:
         return None

@@ -64,7 +64,7 @@ def corpus_panel(controls: Controls) -> None:
 
 
 def corpus_rows(asked: Asked) -> Uploaded:
-    return read_upload(asked, MAX_ARTICLES, drafts=False)
+    return read_upload(asked, MAX_ARTICLES)
 
 
 def check_choices(asked: Asked) -> None:

@@ -50,7 +50,7 @@ def opening(asked: Asked) -> Asked:
 
 
 def corpus_rows(asked: Asked) -> Uploaded:
-    return read_upload(asked, MAX_ARTICLES, drafts=True)
+    return read_upload(asked, MAX_ARTICLES)
 
 
 def inspect_article(asked: Asked) -> Inspection:

@@ -80,6 +80,7 @@ def test_settings_reach_the_model_and_a_row_has_its_own_keywords(run, tmp_path, 
     monkeypatch.setattr(catalogue, "load", lambda name: Listener())
     (tmp_path / "c.csv").write_text(f"text,keywords\n{ARTICLE},storm water\n{ARTICLE},\n", "utf-8")
     options = "--words 9 --top-n 4 --start ranked --keywords café --max-rounds 2 --seed 5"
+    options += " --column keywords=keywords"
     assert run("summarize", "c.csv", *options.split())[0] == 0
     given = {"words": 9, "top_n": 4, "start": "ranked", "max_rounds": 2, "seed": 5}
     assert seen == [Settings(keywords=words, **given) for words in ("storm water", "café")]
@@ -185,7 +186,9 @@ def test_nul_passes_through_and_half_a_character_costs_only_its_row(run, tmp_pat
     rows += [{"\ud83d": ARTICLE}]
     (tmp_path / "c.jsonl").write_text("\n".join(map(json.dumps, rows)))
     for command in ("summarize", "inspect"):
-        status, output, _ = run(command, "c.jsonl", "--model", "lead", "--json")
+        status, output, _ = run(
+            command, "c.jsonl", "--model", "lead", "--json", "--column", "keywords=keywords"
+        )
         good, *bad = records(output)
         assert (status, good["id"], FIRST in good["summary"]) == (1, "a\0", True)
         assert [set(record) for record in bad] == [{"id", "error"}] * 5

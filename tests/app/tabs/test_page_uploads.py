@@ -15,7 +15,7 @@ def give(page, button, path, **row):
     chooser.value.set_files(path)
 
 
-def test_inspect_asks_for_the_column_and_tells_its_doubts(server, new_page, tmp_path):
+def test_inspect_asks_for_the_column_and_takes_no_draft_unasked(server, new_page, tmp_path):
     page = new_page()
     page.goto(f"{server}?tab=inspect")
     tab = page.locator("#inspect")
@@ -26,19 +26,20 @@ def test_inspect_asks_for_the_column_and_tells_its_doubts(server, new_page, tmp_
     expect(notes).to_have_text("Choose the column of a.csv for “Article”.")
     expect(run).to_be_disabled()
     tab.locator(".in-columns").get_by_label("Article", exact=True).select_option(MARKUP)
-    expect(notes).to_contain_text("'keywords' is taken as each row's starting draft")
-    tab.get_by_label("Starting words", exact=True).select_option("")
     expect(notes).to_have_count(0)
+    expect(tab.get_by_label("Starting words", exact=True)).to_have_value("")
     run.click()
     expect(tab.locator(".in-progress")).to_contain_text("Finished 1 of 1 article.")
     expect(tab.locator(".in-summary")).to_contain_text("Ninety people")
 
 
-def test_compare_warns_of_a_longer_column_and_runs_with_the_one_picked(server, new_page, tmp_path):
+def test_compare_asks_about_a_longer_column_and_runs_with_the_one_picked(
+    server, new_page, tmp_path
+):
     page = new_page()
     page.goto(f"{server}?tab=compare")
     tab = page.locator("#corpus")
-    notes, progress = tab.get_by_role("note"), tab.locator(".in-progress")
+    notes = tab.get_by_role("note")
     again = tab.get_by_role("button", name="Run again")
 
     def pick(label, name):
@@ -51,8 +52,7 @@ def test_compare_warns_of_a_longer_column_and_runs_with_the_one_picked(server, n
     expect(again).to_be_disabled()
 
     give(page, "Upload a corpus", tmp_path / "b.csv", **{"text": SHORT, MARKUP: LONG})
-    expect(notes).to_contain_text(f"set “Article” to '{MARKUP}'")
-    expect(progress).to_contain_text("Finished 1 of 1")
+    expect(notes).to_have_text("Choose the column of b.csv for “Article”.")
     pick("Article", MARKUP)
     expect(notes).to_be_hidden()
     pick("Reference", "text")

@@ -102,7 +102,7 @@ def test_any_column_can_be_chosen(save, ending):
     path = save(f"a.{ending}", {"No": "7", "My story": LONG, "text": SHORT, "summary": "Not this."})
     chosen = {"id": "no", "text": "My story", "summary": "text"}
     assert load_corpus(path, chosen).rows == [Row("7", LONG, SHORT)]
-    assert load_corpus(path, {"summary": ""}).rows == [Row(1, SHORT)]
+    assert load_corpus(path, {"text": "text", "summary": ""}).rows == [Row(1, SHORT)]
     for field in "text", "summary":
         with pytest.raises(ColumnError, match=f"'tale'.*'My story'.*--column {field}=NAME"):
             load_corpus(path, {field: "tale"})
@@ -153,25 +153,33 @@ def test_limits_and_damage(save, ending):
         load_corpus(path, {})
 
 
+@pytest.mark.parametrize("nest", [list, lambda items: {"in": [{"of": list(items)}]}])
+@pytest.mark.parametrize("items", [["a" * 1000] * 200, [None, 1] * 5000], ids=["text", "numbers"])
+def test_a_parquet_cell_is_measured_before_it_is_unpacked(save, monkeypatch, nest, items):
+    path = save("a.parquet", {"text": LONG, "x": nest(items)})
+    assert len(load_corpus(path, {"text": "text"}).rows) == 1
+    monkeypatch.delattr(pyarrow.parquet.ParquetFile, "iter_batches")
+    with pytest.raises(InputError, match="unpacked, is too large"):
+        load_corpus(path, {}, max_bytes=100_000)
+
+
 @pytest.mark.parametrize("other", ["ctext", "article", "summary"])
-def test_a_much_longer_column_is_named_but_not_taken(save, capsys, other):
+def test_a_much_longer_column_is_refused_with_both_names(save, capsys, other):
     path = str(save("a.csv", {"text": SHORT, other: LONG}))
-    assert main(["summarize", path, "--model", "lead"]) == 0
+    assert main(["summarize", path, "--model", "lead"]) == 2
     out, err = capsys.readouterr()
-    assert SHORT in out and f"--column text={other}" in err
+    assert not out and "'text' (about 13" in err and f"or in {other!r}" in err
     for name, start in (other, "The ferry"), ("text", "A ferry"):
         assert main(["summarize", path, "--model", "lead", "--column", f"text={name}"]) == 0
         out, err = capsys.readouterr()
         assert out.startswith(f"[1]\n{start}") and not err
 
 
-@pytest.mark.parametrize("command", ["summarize", "inspect"])
-def test_keywords_that_become_the_draft_are_told(save, capsys, command):
-    path = str(save("a.csv", {"text": LONG, "Keywords": "['travel', 'sea']"}))
-    main([command, path, "--model", "lead"])
-    assert "'Keywords' is taken as each row's starting draft" in capsys.readouterr().err
-    assert main([command, path, "--model", "lead", "--column", "keywords="]) == 0
-    assert not capsys.readouterr().err
+def test_keywords_are_the_starting_draft_only_by_choice(save):
+    path = save("a.csv", {"text": LONG, "Keywords": "['travel', 'sea']"})
+    [row] = load_corpus(path, {}).rows
+    assert row.keywords is None and [*row.columns] == ["Keywords"]
+    assert load_corpus(path, {"keywords": "keywords"}).rows[0].keywords == "travel sea"
 
 
 @pytest.mark.parametrize(
@@ -209,4 +217,4 @@ def test_a_recipes_corpus_has_the_same_reader(save, tmp_path, monkeypatch, capsy
     assert read_pairs(corpus, "train") == [Pair(LONG, SHORT)]
     assert "Left out 1 of the rows" in capsys.readouterr().err
     with pytest.raises(InputError, match="no summary column.*columns = { summary = 'NAME' }"):
-        read_pairs(Corpus(name="a"), "train")
+        read_pairs(Corpus(name="a", columns={"text": "ctext"}), "train")

@@ -93,7 +93,7 @@ def test_optional_fields(read):
         {"id": 0, "text": "Three.", "article": "Not this.", "summary": "", "candidate": ""},
     ]
     assert read("a.jsonl", lines(records)) == [
-        Row(1, "One.\nTwo.", keywords="a b"),
+        Row(1, "One.\nTwo."),
         Row(0, "Three.", candidate=""),
     ]
 

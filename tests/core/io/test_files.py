@@ -43,6 +43,18 @@ def test_utf8_is_not_taken_for_an_encoding_that_it_also_fits(tmp_path, text):
     assert read_text(tmp_path / "a.txt") == text
 
 
+@pytest.mark.parametrize(
+    "said", ["The town’s ferry", "A “new” ferry", "The café ferry", "Ferries — all of them —"]
+)
+def test_mac_roman_is_refused_by_name(tmp_path, said):
+    text = f"{said} sailed on Monday, and nobody came to see it go."
+    (path := tmp_path / "a.csv").write_bytes(text.encode("mac_roman"))
+    with pytest.raises(InputError, match="a.csv is in Mac Roman"):
+        read_text(path)
+    path.write_bytes(text.encode("cp1252"))
+    assert read_text(path) == text
+
+
 def test_a_charset_named_in_the_text_is_not_obeyed(tmp_path):
     path = tmp_path / "a.txt"
     path.write_bytes(f'charset="cp1252"\n{KOREAN}'.encode())

@@ -25,6 +25,26 @@ def test_identical_texts_score_100(text):
     assert editksum.score(text, text, text).scores == dict.fromkeys(METRICS, 100)
 
 
+@pytest.mark.parametrize(
+    "forms",
+    [
+        {"fi": "ﬁ", "fl": "ﬂ"},
+        {"oo": "o\u00ado"},
+        {"'": "’", ' "': " “", '" ': "” "},
+        {" ": "\u00a0"},
+    ],
+    ids=["ligatures", "soft hyphens", "curly quotes", "no-break spaces"],
+)
+def test_typography_moves_no_score(forms):
+    plain = typeset = 'The doctor\'s "first" find was a flooded cellar.'
+    for simple, fine in forms.items():
+        typeset = typeset.replace(simple, fine)
+    metrics = [metric for metric in METRICS if metric != "faithfulness"]
+    clean = editksum.score(ARTICLE, plain, plain, metrics=metrics).scores
+    assert editksum.score(ARTICLE, typeset, plain, metrics=metrics).scores == clean
+    assert editksum.score(ARTICLE, plain, typeset, metrics=metrics).scores == clean
+
+
 def test_decomposed_hangul_scores_the_same():
     summary, reference = KOREAN[:150], KOREAN[100:220]
     apart = [unicodedata.normalize("NFD", text) for text in (KOREAN, summary, reference)]
