@@ -137,8 +137,8 @@ def inspect(
 
     Args:
         data: A file's path, a list of dicts, a DataFrame, or a hub data set or its id. A row
-            has `text`, and optionally `id`, `summary` or `references`, `candidate` and
-            `keywords`. Its other columns come back under their own names.
+            has `text`, and optionally `id`, `summary` or `references`, and `candidate`.
+            Its other columns come back under their own names.
         model: As for `summarize`, like `words`, `start` and `check`.
         columns: The column that holds a field, as in `{"text": "story"}`; "" for none.
         split: Of a hub id, as in "validation[:100]". By default, "test".

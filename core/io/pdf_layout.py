@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from statistics import fmean, mode
+from statistics import fmean, median, mode
 
 import regex
 
@@ -18,6 +18,7 @@ from core.text.words import count_words, fold
 
 ALIKE = 0.93  # the ratio of two font sizes that count as the same
 SMALL, LARGE = 0.8, 1.15  # of the body's size: the least for an abstract, and for a headline
+SIDEBAR = 0.3  # of the width of the body's lines
 ABSTRACT_WORDS = 40
 MAX_BLOCKS = 300  # of a page, that are put in order
 ITEM_WORDS = 5  # a shorter item of a list is no sentence
@@ -160,16 +161,17 @@ def _resumes(before: Block, block: Block) -> bool:
 
 def _find_prose(blocks: list[Block], title: str) -> float:
     """Mark the blocks that are no prose. Returns the font size of the body."""
-    copies = Counter(block.text for block in blocks)  # as of a caption in a gallery
+    copies = Counter(block.text[:60] for block in blocks)  # as of a caption in a gallery
     for block in blocks:
         text, words = block.text, count_words(block.text)
-        block.prose &= copies[text] < 3
+        block.prose &= copies[text[:60]] < 3
         is_item = _ITEM.match(text) and words >= ITEM_WORDS * (2 if text[0].isdigit() else 1)
         is_table = 2 * len(regex.findall(r"(?<!\S)[^\p{L}\s]+(?!\S)", text)) > words > 4
         is_link = fmean(line.linked for line in block.lines) > 0.7
         block.prose &= bool(is_sentence(text) or is_item) and not is_table and not is_link
-    sizes = sorted(line.size for b in blocks if b.prose for line in b.lines for _ in line.text)
-    body = sizes[len(sizes) * 2 // 3] if sizes else 0
+    letters = [line for block in blocks if block.prose for line in block.lines for _ in line.text]
+    body = sorted(line.size for line in letters)[len(letters) * 2 // 3] if letters else 0
+    column = median([line.right - line.left for line in letters] or [0])
     start = _start(blocks, title, body)
     front, labelled = True, False  # above the body's first paragraph, and below "Abstract"
     for i, block in enumerate(blocks):
@@ -177,6 +179,8 @@ def _find_prose(blocks: list[Block], title: str) -> float:
         labelled |= bool(ABSTRACT.match(text))
         abstract = front and block.size >= SMALL * body and (labelled or words >= ABSTRACT_WORDS)
         block.prose &= i >= start and (abstract or block.size >= ALIKE * body)
+        narrow = all(line.right - line.left < SIDEBAR * column for line in block.lines)
+        block.prose &= not (narrow and len(block.lines) > 2)
         if front:
             signed = _ADDRESS.search(text) and words < 2 * ABSTRACT_WORDS
             large = block.size > LARGE * body and words < ABSTRACT_WORDS

@@ -10,6 +10,7 @@ from lxml.html import HtmlElement
 
 GRAM = 4  # words in a row, by which a line is found in the article
 MOST = 0.6  # of the article, for an element to be the one that holds it
+FRAGMENT = 250  # characters; there is no page around so short a text
 PARAGRAPH = 20  # words
 
 _OWN_TEXT = "text()|*[self::a or self::b or self::i or self::em or self::strong]//text()"
@@ -30,7 +31,7 @@ def article_test(root: HtmlElement) -> Callable[[str], bool]:
 
     article = extract(root, include_comments=False, favor_precision=True) or ""
     known = {gram for line in article.split("\n") for gram in _grams(line)}
-    if not article:
+    if not article or len(root.text_content()) < FRAGMENT:
         return lambda line: True
     # What stands outside the element with the headline and most of the article is a page's own.
     for outer in root.xpath("(//h1)[last()]/ancestor::*")[:-4:-1]:

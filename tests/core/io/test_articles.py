@@ -136,6 +136,7 @@ LAYOUTS = {
     "painted last": [at(50, 600, PROSE[2]) + at(50, 700, PROSE[0]) + at(50, 650, PROSE[1])],
     "bullets": ["".join(at(50, 700 - 12 * i, f"- {s[:-1]}") for i, s in enumerate(PROSE))],
     "table": [at(50, 700, *LINES) + at(50, 600, *["Depth in m. 4.1 4.4 5.0 5.2 6.0 6.1"] * 5)],
+    "sidebar": [at(50, 700, *PROSE) + at(480, 700, "Ana writes", "on the sea", "for us.")],
     "front matter": [
         at(50, 780, "Is the North Channel Too Shallow?", size=16)
         + at(50, 750, "Ana Ide, Ben Oke, Elm College, Port Elm, U.K.")
