@@ -7,7 +7,7 @@ import regex
 from core.editing.draft import Content
 from core.text.article import Article
 from core.text.sentences import STRAIGHT_QUOTES
-from core.text.words import STOPS, is_mark
+from core.text.words import STOPS, fold, is_mark
 
 _CLOSES = frozenset([*",.;:!?%)]}”’」』｣>〉》", "..."])
 _OPENS = frozenset("([{“‘「『｢<〈《$£€₩#")
@@ -26,7 +26,7 @@ def detokenize(article: Article, draft: Sequence[Content], common: Container[str
             pieces.append(" ")
         capital = opening and text.islower() and _lost_capital(article, source)
         inside = not opening and (draft[i - 1][0] == "," or not is_mark(draft[i - 1][0]))
-        if inside and text.lower() in common and _opened(article, source):
+        if inside and fold(text).partition("'")[0] in common and _opened(article, source):
             text = text.lower()
         pieces.append(text[0].upper() + text[1:] if capital else text)
         opening = (text in STOPS and _ends(article, source)) or (opening and is_mark(text))

@@ -13,9 +13,12 @@ from core.editing.trace import CheckedDraft
 from core.model.critic import Critic
 from core.model.rewriter.passage import Passage, plain
 from core.model.rewriter.policy import Decoder, RewriterPolicy, Steering
+from core.model.rewriter.routes import LENGTH_BIAS
 from core.text.clauses import balanced
 
-RETRIES = (1.5, 4.0)  # what each further try adds to the bias toward keeping a word
+# The further tries: as the model would edit with no word from the extractor, and then keeping more
+# words, in the order that they have.
+RETRIES = ((LENGTH_BIAS, True), (2.0, False))  # each one's keep_bias, and whether it may move words
 REASONS = {"broken": "is ungrammatical", "false": "changes the meaning"}  # by the critic's label
 OPEN_QUOTATION = "leaves a quotation or a bracket open"
 
@@ -44,10 +47,9 @@ def rewrite(
     """For each sentence, the first try that passes, or else a rule's copy. Without a critic, the
     first try."""
     next_id = 1 + max((token.id for sentence in sentences for token in sentence.start), default=-1)
-    for biases in ([0.0], RETRIES):
-        tries = [(s, bias) for s in sentences if not s.passed for bias in biases]
-        steerings = [s.steering._replace(keep_bias=s.steering.keep_bias + b) for s, b in tries]
-        policy = RewriterPolicy(decoder, steerings)
+    for again in (False, True):
+        tries = [(s, steering) for s in sentences if not s.passed for steering in _tries(s, again)]
+        policy = RewriterPolicy(decoder, [steering for _, steering in tries])
         made = refine_batch([s.start for s, _ in tries], policy, max_rounds, next_id)
         if not critic:
             return made
@@ -58,6 +60,13 @@ def rewrite(
         results.append(sentence.passed or copy_by_rule(sentence.start, sentence.copy, next_id))
         next_id = max(next_id, results[-1].next_id)
     return results
+
+
+def _tries(sentence: Sentence, again: bool) -> list[Steering]:
+    if not again:
+        return [sentence.steering]
+    plainer = sentence.steering._replace(first_gains={})
+    return [plainer._replace(keep_bias=bias, may_move=may_move) for bias, may_move in RETRIES]
 
 
 def _check(tries: Sequence[tuple[Sentence, Refinement]], critic: Critic, spell: Speller) -> None:

@@ -8,7 +8,8 @@ from core.model.selection.planning import best_plans
 from core.model.selection.sentences import STRICTNESS, SentencePlan
 from core.text.article import Article
 
-RULED_OUT = 0.3  # the probability of being boilerplate, from which a sentence is never taken
+RULED_OUT = 0.2  # the probability of being boilerplate, from which a sentence is never taken
+MIN_SUPPORT = 0.05  # that of being in the best extract, below which it is taken only for length
 
 
 class PlannedSentences(SentencePlan):
@@ -37,5 +38,9 @@ class PlannedSentences(SentencePlan):
         gains = self._expected_gains(article, probabilities)
         gains.position[:] += self.config.support_weight * probabilities[:, SUPPORT]
         point = int((roles[:, POINT] * (1 - roles[:, BOILERPLATE])).argmax())
-        allowed = roles[:, BOILERPLATE] < RULED_OUT
-        return best_plans(article, gains, words, STRICTNESS, point, allowed)[0].positions
+        prose = roles[:, BOILERPLATE] < RULED_OUT
+        likeliest = np.argsort(-roles[:, SUPPORT], kind="stable")
+        sizes = (np.bincount(article.sentence, article.size) * prose)[likeliest]
+        wanted = roles[:, SUPPORT] >= MIN_SUPPORT
+        wanted[likeliest[sizes.cumsum() - sizes < words]] = True
+        return best_plans(article, gains, words, STRICTNESS, point, prose & wanted)[0].positions

@@ -14,7 +14,7 @@ from core.model.rewriter.body import Prefix, Query
 from core.model.rewriter.heads import Decoded, Rewriter
 from core.model.rewriter.layout import Candidates
 from core.model.rewriter.passage import Item
-from core.model.rewriter.routes import best_route
+from core.model.rewriter.routes import steered_route
 from core.model.tensors import array
 
 FILL_PASSES = 3
@@ -31,6 +31,7 @@ class Steering(NamedTuple):
     keep_bias: float  # the gain of every token
     first_gains: Mapping[int | None, float] = {}  # more in the first round, by source position
     gains: Mapping[int | None, float] = {}  # and more in every round
+    may_move: bool = True
 
 
 class Decoder:
@@ -60,13 +61,13 @@ class RewriterPolicy:
         self.round += 1
         answers = []
         for place, decoded in zip(drafts, self.decode(self._queries(drafts)), strict=True):
-            *_, bias, first, always = self.steerings[place]
+            *_, bias, first, always, may_move = self.steerings[place]
             gains = [
                 bias + always.get(t.source, 0) + (first.get(t.source, 0) if self.round == 1 else 0)
                 for t in drafts[place]
             ]
             keep, links = self.heads.reposition(decoded)
-            order, placed = best_route(array(links), np.array(gains))
+            order, placed = steered_route(array(links), np.array(gains), may_move)
             answers.append(Reposition(order, keep.sigmoid().tolist(), placed))
         return answers
 

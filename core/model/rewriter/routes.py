@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 BEAM = 8
+LENGTH_BIAS = 0.3  # for each token; a route with fewer links would be likelier for that alone
 
 
 class Route(NamedTuple):
@@ -12,11 +13,22 @@ class Route(NamedTuple):
     probabilities: list[float]  # of the link into each of those tokens
 
 
-def best_route(links: np.ndarray, gains: np.ndarray) -> Route:
+def steered_route(links: np.ndarray, gains: np.ndarray, may_move: bool = True) -> Route:
+    """The best route that steps backwards no more often than the model would without `gains`.
+
+    Otherwise a route would go back at its end to collect the gains of the words that it left out.
+    """
+    if not may_move:
+        return best_route(links, gains, 0)
+    own = best_route(links, np.full(len(gains), LENGTH_BIAS)).order
+    return best_route(links, gains, int((np.diff(own) < 0).sum()))
+
+
+def best_route(links: np.ndarray, gains: np.ndarray, max_moves: float = np.inf) -> Route:
     """Beam search from the begin token to the end token, taking no token twice.
 
     `links` are the reposition head's logits. A route scores the log-probability of its links, plus
-    the `gains` of its tokens.
+    the `gains` of its tokens, and steps backwards at most `max_moves` times.
     """
     end = len(gains) + 1
     nodes, gains = np.arange(end + 1), np.r_[0, gains, 0]
@@ -29,11 +41,13 @@ def best_route(links: np.ndarray, gains: np.ndarray) -> Route:
         logits -= logits.max(1, keepdims=True)
         steps = logits - np.log(np.exp(logits).sum(1, keepdims=True))
         grown = scores[:, None] + steps + gains
+        spent = (np.diff(paths) < 0).sum(1, keepdims=True) >= max_moves
+        grown[spent & (nodes < last[:, None])] = -np.inf
         ender = int(grown[:, end].argmax())
         if grown[ender, end] > best_score:
             best_score = grown[ender, end]
             best = Route((paths[ender, 1:] - 1).tolist(), np.exp(logs[ender]).tolist())
-        if paths.shape[1] == end:
+        if np.isinf(grown[:, :end]).all():
             return best
         open_ends = grown[:, :end].ravel()
         chosen = np.argsort(-open_ends, kind="stable")[:BEAM]

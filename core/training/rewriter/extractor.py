@@ -16,7 +16,7 @@ from torch.nn import functional as F
 from core.errors import InputError
 from core.model.config import RewriterConfig
 from core.model.rewriter.model import MIN_GROUP
-from core.model.selection.keywords import EXTRACT, POINT, ROLES
+from core.model.selection.keywords import BOILERPLATE, EXTRACT, POINT, ROLES
 from core.text.article import Article
 from core.text.words import count_words
 from core.training.anchored import examples, targets
@@ -59,14 +59,19 @@ class TaughtExtractorObjective(ExtractorObjective):
 
     def losses(self, logits: Tensor, batch: Sequence[AnchoredExample]) -> dict[str, Tensor]:
         losses, terms = super().losses(logits, batch), []
+        if not self.model.extractor.roles:
+            return losses
         for own, example in zip(logits, batch, strict=True):
-            if example.roles is not None and self.model.extractor.roles:
-                found = own[[sentence.start for sentence in example.article.sentences]][:, ROLES]
-                wanted = torch.as_tensor(example.roles, device=own.device)
-                terms.append(F.binary_cross_entropy_with_logits(found, wanted.float()))
-                if (points := found[:, 0].log_softmax(0)[wanted[:, 0]]).numel():
-                    terms.append(-POINT_WEIGHT * points.logsumexp(0))
-        return losses | {"roles": torch.stack(terms).sum() / len(batch)} if terms else losses
+            starts = [sentence.start for sentence in example.article.sentences]
+            if example.roles is None:  # All that is known: what a reference says is no boilerplate.
+                taken = own.new_tensor(example.targets.labels[starts, EXTRACT])
+                terms.append((taken * F.softplus(own[starts, BOILERPLATE])).mean())
+                continue
+            found, wanted = own[starts][:, ROLES], torch.as_tensor(example.roles, device=own.device)
+            terms.append(F.binary_cross_entropy_with_logits(found, wanted.float()))
+            if (points := found[:, 0].log_softmax(0)[wanted[:, 0]]).numel():
+                terms.append(-POINT_WEIGHT * points.logsumexp(0))
+        return losses | {"roles": torch.stack(terms).sum() / len(batch)}
 
     @torch.no_grad()
     def validate(self, examples: Sequence[AnchoredExample]) -> dict[str, float]:
