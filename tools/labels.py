@@ -18,10 +18,15 @@ from core.paths import ROOT
 TEXTS = ("text", "summary", "candidate")
 
 
+def corpus_rows(corpus: str) -> list[Row]:
+    """Of a corpus in `EDITKSUM_DATA`, named with its split."""
+    rows = read_corpus(Path(os.environ["EDITKSUM_DATA"], f"{corpus}.jsonl.gz"))
+    return [row for row in rows if isinstance(row, Row)]
+
+
 @cache
 def articles(corpus: str) -> dict[RowId, str]:
-    rows = read_corpus(Path(os.environ["EDITKSUM_DATA"], f"{corpus}.jsonl.gz"))
-    return {row.id: row.text for row in rows if isinstance(row, Row)}
+    return {row.id: row.text for row in corpus_rows(corpus)}
 
 
 def spelled_rows(file: Path) -> Iterator[dict[str, Any]]:

@@ -17,7 +17,7 @@ _EDITS = (
     " {any_deleted:.0f}% of summaries), moves {moved:.2f} ({any_moved:.0f}%) and inserts"
     " {inserted:.1f} ({any_inserted:.0f}%), in {rounds:.1f} rounds."
 )
-_FINISHED = " A rule finishes {finished:.0f}% of its summaries."
+_FINISHED = " A rule makes edits in {finished:.0f}% of its summaries."
 _PROBES = (
     " Given those keywords and three stray words, it deletes {strays_deleted:.0f}% of the strays"
     " and keeps {keywords_kept:.0f}% of the rest. Given the content words of two other sentences,"

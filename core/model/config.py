@@ -131,8 +131,9 @@ class RewriterConfig(ExtractorConfig):
     rank: int = Field(default=32, gt=0)  # of its LoRA
     styles: list[str] = Field(default=["taught"], min_length=1)  # of writing, that it has learnt
     style: str = Field(default_factory=lambda given: given.get("styles", [""])[0])  # that it uses
-    keep_bias: float = 0.3  # added to a route's log-probability for each token that it keeps,
-    score_weight: float = 0.0  # with this much of a keyword's score above the draft's mean
+    # In the check's first try, a route gains this log-probability for each token that it keeps,
+    keep_bias: float = 0.3
+    score_weight: float = 0.0  # and this much of a keyword's score above the draft's mean.
     critic: str = "en-critic"  # the name or folder of the model that checks its drafts
 
     @model_validator(mode="after")

@@ -16,8 +16,8 @@ Record = dict[str, Any]
 CORPORA = {
     "news": ("CNN/DailyMail", "en-news"),
     "rewrite": ("CNN/DailyMail", "en-rewrite"),
-    "cased": ("CNN, cased", "en-news"),
-    "abstracts": ("SciTLDR", "en-news"),
+    "cased": ("CNN, cased", "en-rewrite"),
+    "abstracts": ("SciTLDR", "en-rewrite"),
     "compress": ("Google compression", "en-compress"),
     "headline": ("Gigaword", "en-headline"),
     "headline-paper": ("Gigaword", "en-headline-paper"),

@@ -65,10 +65,10 @@ def edits() -> Rows:
 
 
 def editor() -> Rows:
-    keys = ["deletes_keyword", "writes_word", "edits_again"]
-    sentences = ["repairs", "copies"]
+    keys = ["deletes_keyword", "any_moved", "writes_word", "edits_again"]
+    sentences = ["refused", "copies"]
     rows = []
-    for name in ("news", "rewrite", "unchecked", "headline-paper"):
+    for name in ("news", "rewrite", "cased", "unchecked", "headline-paper"):
         for r in (r for r in measured(name) if r["model"].startswith("en-")):
             means = r["means"]
             shares = [means[key] for key in keys if key in means]

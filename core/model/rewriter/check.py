@@ -16,9 +16,7 @@ from core.model.rewriter.policy import Decoder, RewriterPolicy, Steering
 from core.model.rewriter.routes import LENGTH_BIAS
 from core.text.clauses import balanced
 
-# The further tries: as the model would edit with no word from the extractor, and then keeping more
-# words, in the order that they have.
-RETRIES = ((LENGTH_BIAS, True), (2.0, False))  # each one's keep_bias, and whether it may move words
+CAREFUL_BIAS = 2.0  # toward keeping each word, in the last try
 REASONS = {"broken": "is ungrammatical", "false": "changes the meaning"}  # by the critic's label
 OPEN_QUOTATION = "leaves a quotation or a bracket open"
 
@@ -44,11 +42,15 @@ def rewrite(
     critic: Critic | None,
     spell: Speller,
 ) -> list[Refinement]:
-    """For each sentence, the first try that passes, or else a rule's copy. Without a critic, the
-    first try."""
+    """For each sentence, the first try that passes, or else a rule's copy.
+
+    The first try is steered by the extractor, which at times breaks a sentence. So a refused
+    sentence is tried unsteered, and then unsteered but keeping more words, in the order that they
+    have. Without a critic there is one try, which is unsteered.
+    """
     next_id = 1 + max((token.id for sentence in sentences for token in sentence.start), default=-1)
-    for again in (False, True):
-        tries = [(s, steering) for s in sentences if not s.passed for steering in _tries(s, again)]
+    for make in (_steered, _retries) if critic else (_unsteered,):
+        tries = [(s, steering) for s in sentences if not s.passed for steering in make(s.steering)]
         policy = RewriterPolicy(decoder, [steering for _, steering in tries])
         made = refine_batch([s.start for s, _ in tries], policy, max_rounds, next_id)
         if not critic:
@@ -62,11 +64,17 @@ def rewrite(
     return results
 
 
-def _tries(sentence: Sentence, again: bool) -> list[Steering]:
-    if not again:
-        return [sentence.steering]
-    plainer = sentence.steering._replace(first_gains={})
-    return [plainer._replace(keep_bias=bias, may_move=may_move) for bias, may_move in RETRIES]
+def _steered(steering: Steering) -> list[Steering]:
+    return [steering]
+
+
+def _unsteered(steering: Steering) -> list[Steering]:
+    return [steering._replace(keep_bias=LENGTH_BIAS, first_gains={})]
+
+
+def _retries(steering: Steering) -> list[Steering]:
+    careful = steering._replace(keep_bias=CAREFUL_BIAS, first_gains={}, may_move=False)
+    return [*_unsteered(steering), careful]
 
 
 def _check(tries: Sequence[tuple[Sentence, Refinement]], critic: Critic, spell: Speller) -> None:

@@ -18,6 +18,7 @@ from core.model.rewriter.heads import Decoded, Rewriter
 from core.model.rewriter.model import RewriterModel
 from core.model.rewriter.passage import Item, Items
 from core.model.rewriter.policy import FILL_PASSES, Decoder, RewriterPolicy, Steering
+from core.model.rewriter.routes import LENGTH_BIAS
 from core.model.tensors import IMPOSSIBLE
 from core.text.english.lexicon import is_content
 from core.training.corpora import Pair
@@ -126,7 +127,7 @@ class RewriterObjective(SummaryObjective[RewriterModel, SentencePair]):
             items = (passage.copy(at) for at in passage.sentence if is_content(passage.words[at]))
             decoder = Decoder(self.rewriter, self.rewriter.body.read([passage]))
             query = Query(0, self.model.style, False, tuple(items))
-            [made] = _edit(decoder, [query], [self.model.config.keep_bias], rounds=4)
+            [made] = _edit(decoder, [query], [LENGTH_BIAS], rounds=4)
             yield " ".join(text for text, _ in contents_of(made.draft))
 
 

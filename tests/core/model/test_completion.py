@@ -7,7 +7,7 @@ from test_model import ARTICLE, KOREAN
 from trace_checks import assert_true_trace
 
 from core.editing.draft import contents_of, start_draft
-from core.editing.loop import Edit, Run
+from core.editing.loop import Edit, Refinement
 from core.editing.trace import Trace, record_steps
 from core.model.anchored.completion import complete
 from core.text.article import read_article, sources
@@ -16,7 +16,7 @@ from core.text.detokenize import detokenize
 
 def finished(article, positions):
     start = Edit("start", 0, start_draft(article.copies(positions)))
-    run = complete(article, Run([start], "unchanged", 1, []))
+    run = complete(article, Refinement([start], "unchanged", 1, []))
     return run, Trace(
         model="rule",
         text=article.text,

@@ -1,6 +1,7 @@
 """The frozen layers in int8, which is how an x86 CPU runs them unless it is told otherwise."""
 
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 
 import pytest
 import torch
@@ -11,13 +12,21 @@ from core import device
 from core.errors import InputError
 from core.metrics.rouge import rouge
 from core.model import backbone, base, masked_lm
+from core.model.config import CRITIC_FILE, find_critic, read_critic_config
+from core.model.critic import Critic
 from core.model.int8 import quantize
-from core.model.rewriter import judge
 from core.model.rewriter import model as rewriter
+from core.model.tensors import load_weights
 from core.paths import CHECKPOINTS
 from core.summarizers import catalogue
 from core.summarizers.base import Settings
 from core.summarizers.editor import EditSummarizer
+from core.training.rewriter.pairs import plain_words
+
+
+def _own_critic(name):
+    folder = find_critic(name)
+    return load_weights(Critic(read_critic_config(folder)), folder / CRITIC_FILE)
 
 
 @pytest.fixture
@@ -31,7 +40,7 @@ def in_int8(monkeypatch):
             pytest.skip("int8 needs an x86 CPU")
         monkeypatch.setattr(base, "load_backbone", backbone.Backbone)
         monkeypatch.setattr(rewriter, "load_masked_lm", masked_lm.MaskedLM)
-        monkeypatch.setattr(rewriter, "load_judge", judge.Judge)
+        monkeypatch.setattr(rewriter, "load_critic", cache(_own_critic))
 
     return turn_on
 
@@ -65,8 +74,9 @@ def test_the_rewriter_and_its_check_work_much_as_in_float32(in_int8):
     assert 0 < error(rounded.read(ARTICLE).states, exact.read(ARTICLE).states) < 0.15
 
     drafts = [SENTENCES[6], "The council grant at its on Friday."]
-    sound, broken = rounded.model.judge.scores([SENTENCES[6]] * 2, drafts)
-    assert broken < rounded.config.min_fluency < sound
+    critic, source = rounded.model.critic(), plain_words(SENTENCES[6])
+    sound, broken = critic.judge([(source, plain_words(draft)) for draft in drafts])
+    assert broken["ok"] < 0.5 and critic.config.threshold < sound["ok"]
 
     with ThreadPoolExecutor(2) as pool:
         first, second = pool.map(rounded.summarize, [ARTICLE] * 2, [Settings()] * 2)

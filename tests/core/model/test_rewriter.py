@@ -17,7 +17,7 @@ from core.model.rewriter.layout import Layout
 from core.model.rewriter.model import GATHERED, NEEDED, group_tokens
 from core.model.rewriter.passage import WRITABLE, Item, Passages, is_content, plain
 from core.model.rewriter.policy import Decoder, RewriterPolicy, Steering
-from core.model.rewriter.routes import best_route
+from core.model.rewriter.routes import LENGTH_BIAS, best_route, steered_route
 from core.summarizers import catalogue
 from core.summarizers.base import Settings
 from core.text.article import read_article
@@ -97,6 +97,19 @@ def test_the_search_finds_the_best_of_all_routes(seed):
 
     every = [order for size in range(4) for order in permutations(range(3), size)]
     assert tuple(best_route(links, gains).order) == max(every, key=score)
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_gains_choose_which_tokens_stay_and_never_their_order(seed):
+    rng = np.random.default_rng(seed)
+    links, gains = 3 * rng.normal(size=(2, 9, 9)), 3 * rng.normal(size=7)
+    gains[needed := rng.integers(7)] = NEEDED
+    own = best_route(links, np.full(7, LENGTH_BIAS)).order
+    order = steered_route(links, gains).order
+    assert needed in order and len(set(order)) == len(order)
+    assert [i for i in order if i in own] == [i for i in own if i in order]
+    unmoved = steered_route(links, gains, may_move=False).order
+    assert needed in unmoved and unmoved == sorted(unmoved)
 
 
 def test_an_opening_word_loses_its_capital_unless_it_is_a_name():

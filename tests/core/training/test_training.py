@@ -1,5 +1,7 @@
+import json
 import os
 import random
+import re
 import socket
 import subprocess
 import sys
@@ -17,6 +19,7 @@ from core.editing.imitation import gather_labels
 from core.errors import InputError
 from core.metrics.rouge import rouge
 from core.model.config import WEIGHTS_FILE, AnchoredConfig, make_config
+from core.model.critic import load_critic
 from core.model.selection.keywords import ContentWords
 from core.model.selection.reference import Reference, anchor_reference
 from core.model.selection.sentences import SentencePlan
@@ -31,6 +34,7 @@ from core.training.anchored.targets import aligned_targets, projected_targets
 from core.training.corpora import Pair
 from core.training.distillation import distil
 from core.training.recipe import read_recipe
+from core.training.rewriter.pairs import plain_words
 from core.training.trainer import DESIGNS, train
 
 UNSEEN = [toy_task.row(random.Random(100 + i)) for i in range(12)]
@@ -227,3 +231,55 @@ def test_a_key_that_the_rewriter_has_lost_is_refused_by_name(tmp_path, key):
 )
 def test_the_flags_of_a_stored_recipe_name_its_design(tmp_path, flags, design):
     assert read_recipe(toy_task.recipe(tmp_path, "old", 1, model=flags)).model.design == design
+
+
+def test_the_extractor_learns_main_points_and_boilerplate_and_keeps_the_editor(toy):
+    """The owl's sentence is the main point, and the pig's is a caption."""
+
+    def labelled(seed):
+        row = toy_task.row(random.Random(seed))
+        spans = {
+            animal: [
+                list(found.span()) for found in re.finditer(rf"The \w+ {animal} [^.]+", row["text"])
+            ]
+            for animal in ("owl", "pig", "fox")
+        }
+        extract = spans["owl"] + spans["fox"]
+        return row | {"point": spans["owl"], "extract": extract, "furniture": spans["pig"]}
+
+    (toy / "roles.jsonl").write_text("\n".join(json.dumps(labelled(n)) for n in range(120)))
+    model = f"writer = '{toy / 'distilbert'}'\ndecoder_layers = 2\nmain_point = true"
+    corpus = f"path = '{toy / 'roles.jsonl'}'"
+    first = toy_task.recipe(toy, "untaught", 1, "rewriter", "", corpus, model)
+    first.write_text(first.read_text() + "[extractor]\nsteps = 1\n")
+    second = toy / "taught.toml"
+    second.write_text(
+        f"init = '{train(first)}'\ntrain = [{{ {corpus} }}]\n"
+        "[extractor]\nsteps = 80\nbatch = 6\nlearning_rate = 6e-3\nvalidations = 1"
+    )
+    taught = train(second, toy / "taught")
+    before, after = (load_file(folder / WEIGHTS_FILE) for folder in (first.parent, taught))
+    assert all((before[k] == after[k]).all() for k in before if k.startswith("rewriter."))
+    summarizer = catalogue.load(str(taught))
+    for text in (row["text"] for row in UNSEEN if " owl " in row["text"]):
+        assert " owl " in summarizer.extract(summarizer.read(text), 10)
+        assert " pig " not in summarizer.extract(summarizer.read(text), 100)
+
+
+def test_a_critic_learns_from_labelled_drafts(toy):
+    """Here a draft is broken just when it is about a cat, which no pretrained model knows."""
+
+    def draft(seed):
+        row = toy_task.report(random.Random(seed))
+        text, summary = (re.sub("dog|hen|owl", "cat", side) for side in row.values())
+        return {"text": text, "summary": summary, "label": "broken" if " cat " in text else "ok"}
+
+    (toy / "drafts.jsonl").write_text("\n".join(json.dumps(draft(n)) for n in range(100)))
+    (recipe := toy / "critic.toml").write_text(
+        'train = [{ path = "drafts.jsonl" }]\nmodel = { plain_layers = 8, rank = 4 }\n'
+        "critic = { steps = 40, batch = 4, learning_rate = 3e-3, validations = 2 }"
+    )
+    critic, unseen = load_critic(str(train(recipe, toy / "critic"))), map(draft, range(200, 208))
+    for text, summary, label in map(dict.values, unseen):
+        [labels] = critic.judge([(plain_words(text), plain_words(summary))])
+        assert max(labels, key=labels.get) == label
