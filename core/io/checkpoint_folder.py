@@ -15,6 +15,7 @@ from core.io.whole import check_writable, make_folder, write_whole
 
 RECIPE_FILE = "recipe.toml"
 _WEIGHTS = ".safetensors"
+_BESIDE = ("config.json", "vocabulary.txt")  # Both are ours if the config is.
 
 
 class CheckpointFolder:
@@ -24,7 +25,7 @@ class CheckpointFolder:
         self.recipe, self.loss = _digest(recipe_file), None if force else self._loss
         is_own_copy = (self.path / RECIPE_FILE).resolve() == recipe_file.resolve()
         self.copy = {} if is_own_copy else {RECIPE_FILE: recipe_file.read_bytes()}
-        for name in [*(f.name for f in self.path.glob(f"*{_WEIGHTS}")), "config.json", *self.copy]:
+        for name in [*(f.name for f in self.path.glob(f"*{_WEIGHTS}")), *_BESIDE, *self.copy]:
             check_writable(self.path / name, self.loss)
 
     def write(self, files: Mapping[str, bytes]) -> None:
@@ -47,7 +48,10 @@ class CheckpointFolder:
             elif path.name == RECIPE_FILE:
                 if _digest(path) == self.recipe:
                     return None
-            elif '"backbone"' in (text := read_text(path)) and '"format"' in text:
+            elif (
+                '"backbone"' in (text := read_text(path.with_name("config.json")))
+                and '"format"' in text
+            ):
                 return None
         return "it is not known to come from this recipe"
 

@@ -20,7 +20,8 @@ class ExtractingModel(EditKSum):
         )
 
     def read(self, articles: Sequence[Article]) -> list[Source]:
-        texts = [article.words for article in articles]
+        # A cased encoder would break a text in capitals into single letters.
+        texts = [[w.lower() for w in a.words] if a.text.isupper() else a.words for a in articles]
         states = self.backbone.encode(texts, self.config.encoder_layers, self.config.window)
         return list(map(Source, articles, states, map(word_features, articles)))
 

@@ -26,11 +26,16 @@ def detokenize(article: Article, draft: Sequence[Content], common: Container[str
             pieces.append(" ")
         capital = opening and text.islower() and _lost_capital(article, source)
         inside = not opening and (draft[i - 1][0] == "," or not is_mark(draft[i - 1][0]))
-        if inside and fold(text).partition("'")[0] in common and _opened(article, source):
+        if inside and common and _opened(article, source) and _is_common(article, text, common):
             text = text.lower()
         pieces.append(text[0].upper() + text[1:] if capital else text)
         opening = (text in STOPS and _ends(article, source)) or (opening and is_mark(text))
     return "".join(pieces)
+
+
+def _is_common(article: Article, word: str, common: Container[str]) -> bool:
+    """Whether it is listed, with or without its clitic, or the article has it in lower case."""
+    return fold(word).partition("'")[0] in common or word.lower() in article.words
 
 
 def _ends(article: Article, source: int | None) -> bool:

@@ -54,6 +54,7 @@ class _Recipe(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     seed: int = 0
+    init: str | None = Field(default=None, description="a checkpoint to train on from")
     train: list[Corpus] = Field(min_length=1)
     validation: list[Corpus] = Field(default=[], description="if none, held out of `train`")
 
@@ -68,7 +69,6 @@ class CriticRecipe(_Recipe):
 
 
 class Recipe(_Recipe):
-    init: str | None = Field(default=None, description="a checkpoint to train on from")
     teacher: str | None = Field(default=None, description="a summariser to distil from")
     max_words: int = Field(default=600, ge=200, description="read of seven articles in eight")
     vocabulary: int = Field(default=0, ge=0, description="words to learn to write, not copy")

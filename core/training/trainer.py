@@ -23,10 +23,11 @@ from core.model.config import (
     ModelConfig,
     RewriterConfig,
     find_checkpoint,
+    find_critic,
     read_config,
 )
 from core.model.critic import Critic
-from core.model.tensors import half_weights
+from core.model.tensors import half_weights, load_weights
 from core.training import paper
 from core.training.anchored import objectives as anchored
 from core.training.cache import cache_folder
@@ -64,7 +65,7 @@ class Data(NamedTuple):
 def train(recipe_file: Path, out: Path | None = None, force: bool = False) -> Path:
     """Write a checkpoint to `out`, by default the recipe's folder. Run it again to resume."""
     recipe = read_recipe(recipe_file)
-    start = _starting_checkpoint(recipe) if isinstance(recipe, Recipe) else None
+    start = _starting_checkpoint(recipe)
     folder = CheckpointFolder(recipe_file, out, force)
     out = folder.path
     device = training_device()
@@ -89,7 +90,7 @@ def train(recipe_file: Path, out: Path | None = None, force: bool = False) -> Pa
         run_stage(objective, stage, *data[:2], recipe.seed, state, accelerator, on_best)
 
     if isinstance(recipe, CriticRecipe):
-        _train_critic(recipe, accelerator, run, save)
+        _train_critic(recipe, start, accelerator, run, save)
     else:
         _train_model(recipe, start, accelerator, run, save)
     accelerator.end_training()
@@ -126,17 +127,22 @@ def _train_model(
 
 
 def _train_critic(
-    recipe: CriticRecipe, accelerator: Accelerator, run: RunStage, save: Save
+    recipe: CriticRecipe, start: Path | None, accelerator: Accelerator, run: RunStage, save: Save
 ) -> None:
     corpora = _read_corpora(recipe.train, recipe.validation)
     torch.manual_seed(recipe.seed)
-    critic = Critic(recipe.model).move_to(accelerator.device)
+    critic = Critic(recipe.model)
+    if start:
+        load_weights(critic, start / CRITIC_FILE)
+    critic.move_to(accelerator.device)
     config = {CONFIG_FILE: f"{recipe.model.model_dump_json(indent=1)}\n".encode()}
     data = _examples(corpora, lambda pairs, _: [labelled_draft(pair, critic) for pair in pairs])
     run(CriticObjective(critic), data, lambda: save(config | {CRITIC_FILE: half_weights(critic)}))
 
 
-def _starting_checkpoint(recipe: Recipe) -> Path | None:
+def _starting_checkpoint(recipe: Recipe | CriticRecipe) -> Path | None:
+    if isinstance(recipe, CriticRecipe):
+        return find_critic(recipe.init) if recipe.init else None
     if recipe.init is None or (folder := find_checkpoint(recipe.init)) is None:
         return None
     begun = read_config(folder)

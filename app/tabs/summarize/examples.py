@@ -38,8 +38,8 @@ class Example:
 
 # The page opens on the first. Every event and person in them is invented.
 EXAMPLES = (
-    Example("dam", "Dam vote"),
     Example("ferry", "Ferry rescue"),
+    Example("dam", "Dam vote"),
     Example("painting", "Lost painting"),
     Example("bees", "Bee study"),
     Example("final", "Cup final"),

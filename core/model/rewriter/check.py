@@ -46,10 +46,10 @@ def rewrite(
 
     The first try is steered by the extractor, which at times breaks a sentence. So a refused
     sentence is tried unsteered, and then unsteered but keeping more words, in the order that they
-    have. Without a critic there is one try, which is unsteered.
+    have. Without a critic there is one try, which is the model's alone.
     """
     next_id = 1 + max((token.id for sentence in sentences for token in sentence.start), default=-1)
-    for make in (_steered, _retries) if critic else (_unsteered,):
+    for make in (_steered, _retries) if critic else (_raw,):
         tries = [(s, steering) for s in sentences if not s.passed for steering in make(s.steering)]
         policy = RewriterPolicy(decoder, [steering for _, steering in tries])
         made = refine_batch([s.start for s, _ in tries], policy, max_rounds, next_id)
@@ -68,13 +68,13 @@ def _steered(steering: Steering) -> list[Steering]:
     return [steering]
 
 
-def _unsteered(steering: Steering) -> list[Steering]:
-    return [steering._replace(keep_bias=LENGTH_BIAS, first_gains={})]
-
-
 def _retries(steering: Steering) -> list[Steering]:
-    careful = steering._replace(keep_bias=CAREFUL_BIAS, first_gains={}, may_move=False)
-    return [*_unsteered(steering), careful]
+    unsteered = steering._replace(keep_bias=LENGTH_BIAS, first_gains={})
+    return [unsteered, unsteered._replace(keep_bias=CAREFUL_BIAS, may_move=False)]
+
+
+def _raw(steering: Steering) -> list[Steering]:
+    return [Steering(steering.row, steering.style, LENGTH_BIAS)]
 
 
 def _check(tries: Sequence[tuple[Sentence, Refinement]], critic: Critic, spell: Speller) -> None:

@@ -17,7 +17,7 @@ from core.editing.trace import Trace
 from core.editing.trace import balance as balance_of
 from core.model.rewriter.mask_predict import MASK, Guess, mask_least_sure
 from core.model.rewriter.passage import Item
-from core.model.rewriter.policy import Decisions
+from core.model.rewriter.policy import RewriterPolicy
 from core.summarizers import catalogue
 from tools.record_lessons import KINDS, choose, fingerprint
 
@@ -81,22 +81,21 @@ def test_each_step_is_put_down_to_the_pass_that_decided_it(lesson, monkeypatch):
     settings = {"start": given["start"], "top_n": 6 if given.get("count") == "six" else None}
     whole = run(given["text"], **settings)
     totals = [run(given["text"], max_rounds=n, **settings) for n in range(whole.rounds + 1)]
-    passes, rounds = {(0, "start"): 0}, []  # the decoder's own count at each decision
-    route, fill = Decisions.route, Decisions.fill
+    passes = {(0, "start"): 0}  # the decoder's own count at each decision
 
-    def counted_route(decisions, *arguments):
-        rounds.append(len(rounds) + 1)
-        passes[rounds[-1], "delete"] = passes[rounds[-1], "reposition"] = decisions.passes
-        return route(decisions, *arguments)
+    def counted(decision, *ops):
+        decide = getattr(RewriterPolicy, decision)
 
-    def counted_fill(decisions, queries):
-        passes[rounds[-1], "placeholder"] = decisions.passes
-        filled = fill(decisions, queries)
-        passes[rounds[-1], "fill"] = decisions.passes
-        return filled
+        def counting(policy, drafts):
+            answers = decide(policy, drafts)
+            passes.update({(policy.round, op): policy.decode.passes for op in ops})
+            return answers
 
-    monkeypatch.setattr(Decisions, "route", counted_route)
-    monkeypatch.setattr(Decisions, "fill", counted_fill)
+        monkeypatch.setattr(RewriterPolicy, decision, counting)
+
+    counted("reposition", "delete", "reposition")
+    counted("placeholders", "placeholder")
+    counted("fill", "fill")
     trace = run(given["text"], **settings)
     assert trace.model == "en-rewrite"
     found = decoding.passes_by_step(trace, [part.decoder_passes for part in totals])

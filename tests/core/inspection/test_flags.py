@@ -70,11 +70,14 @@ def test_an_error_gets_its_one_flag_on_its_span(summary, kind, span):
     assert flagged(summary) == [(kind, span)]
 
 
+@pytest.mark.parametrize("summary", ["", "?!"])
+def test_a_summary_without_words_is_flagged_as_empty(summary):
+    assert flagged(summary) == [("empty", summary)]
+
+
 @pytest.mark.parametrize(
     "summary",
     [
-        "",
-        "?!",
         TEXT,
         TEXT.lower(),
         "Varga opened a clinic in Bogota for 1200 patients.",

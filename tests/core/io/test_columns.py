@@ -214,7 +214,7 @@ def test_a_recipes_corpus_has_the_same_reader(save, tmp_path, monkeypatch, capsy
     rows = [(LONG, SHORT, True), (LONG, "", True), ("Other.", "No.", False)]
     save("a.train.xlsx", *({"ctext": a, "text": b, "good": c} for a, b, c in rows))
     corpus = Corpus(name="a", columns={"text": "ctext", "summary": "text"}, where={"good": True})
-    assert read_pairs(corpus, "train") == [Pair(LONG, SHORT)]
+    assert read_pairs(corpus, "train") == [Pair(LONG, SHORT, columns={"good": "True"})]
     assert "Left out 1 of the rows" in capsys.readouterr().err
     with pytest.raises(InputError, match="no summary column.*columns = { summary = 'NAME' }"):
         read_pairs(Corpus(name="a", columns={"text": "ctext"}), "train")

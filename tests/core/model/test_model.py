@@ -65,7 +65,8 @@ def words_of(step):
 @pytest.mark.parametrize("start", ["keywords", "ranked", "shuffled", "random", "empty", "source"])
 def test_every_model_gives_a_true_trace_from_every_start(name, start):
     config = catalogue.editors()[name]
-    text = KOREAN if config.language == "ko" else ARTICLE if config.plans else SENTENCES[0]
+    english = ARTICLE if config.design in ("plans", "rewriter") else SENTENCES[0]
+    text = KOREAN if config.language == "ko" else english
     trace = run(catalogue.load(name), text, start=start)
     assert trace.model == name and trace.heads == config.heads
     assert trace.summary or start in {"empty", "random"}
@@ -166,7 +167,7 @@ def test_a_broken_or_later_checkpoint_is_named(tmp_path):
     (folder / WEIGHTS_FILE).write_bytes(b"not weights")
     with pytest.raises(InputError, match="broken"):
         catalogue.load(str(folder))
-    (folder / CONFIG_FILE).write_text(json.dumps({"format": 2}))
+    (folder / CONFIG_FILE).write_text(json.dumps({"format": 3}))
     with pytest.raises(InputError, match="later release"):
         catalogue.load(str(folder))
 

@@ -192,15 +192,16 @@ def test_when_every_draft_is_refused_a_rule_copies_and_the_trace_says_so(rewrite
     assert summary_figures(trace)["finished"] == 100 and not summary_figures(trace)["inserted"]
 
 
-def test_a_refused_sentence_is_edited_again_and_keeps_more(rewriter, monkeypatch):
-    text = "Edith Marsh, a retired baker, won the chess cup on Sunday night, officials said."
-    first = rewriter.summarize(text, Settings(words=20, check=False)).summary
-    judged_by(monkeypatch, rewriter, lambda draft: len(draft) > len(split_words(first)))
+def test_a_refused_sentence_is_edited_again_unsteered(rewriter, monkeypatch):
+    text = "The old harbour wall gave way in the storm on Monday night, police said."
+    monkeypatch.setattr(rewriter.config, "keep_bias", -3)
+    unchecked = rewriter.summarize(text, Settings(words=20, check=False)).summary
+    judged_by(monkeypatch, rewriter, lambda draft: len(draft) >= len(split_words(unchecked)))
     trace = rewriter.summarize(text, Settings(words=20))
     assert_true_trace(trace)
-    [check] = trace.checks
-    assert check.drafts[0].text == first and check.drafts[0].refused and not check.copied
-    assert trace.summary == check.drafts[-1].text and not trace.edited_by_rule()
+    [[refused, passed]] = [check.drafts for check in trace.checks]
+    assert refused.refused and not passed.refused and not trace.edited_by_rule()
+    assert trace.summary == passed.text == unchecked
 
 
 @pytest.mark.parametrize("max_rounds", range(1, 4))

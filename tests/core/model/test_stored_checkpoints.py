@@ -42,8 +42,10 @@ def test_it_opens_with_all_its_weights(folder):
     assert all(torch.equal(loaded[name].half(), stored[name]) for name in stored)
 
 
-def test_it_repeats_its_output(folder):
-    """The rewriter's output is one unchecked round, which depends on its weights alone."""
+def test_it_repeats_its_output(folder, monkeypatch):
+    """The rewriter's output is one unchecked round with no bias, so its weights alone decide."""
+    for module in ("check", "routes"):
+        monkeypatch.setattr(f"core.model.rewriter.{module}.LENGTH_BIAS", 0)
     stored = json.loads((folder / "output.json").read_bytes())
     summarizer = catalogue.load(str(folder))
     with torch.no_grad():

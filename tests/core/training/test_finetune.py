@@ -230,10 +230,10 @@ def test_finetune_learns_from_ai_hubs_layout_and_the_result_loads(base, tmp_path
     out, article = str(tmp_path / "out"), tmp_path / "article.txt"
     article.write_text(TEXT, encoding="utf-8")
     data = write(tmp_path / "news.json", NEWS)
-    options = ["--epochs", "500", "--max-steps", "200", "--learning-rate", "0.02", "--json"]
+    options = ["--epochs", "500", "--max-steps", "300", "--learning-rate", "0.02", "--json"]
     assert main(["finetune", "--base", base, "--data", data, "--out", out, *options]) == 0
     said = json.loads(capsys.readouterr().out)
-    assert said.items() >= {"out": out, "examples": 1, "steps": 200, "best": None}.items()
+    assert said.items() >= {"out": out, "examples": 1, "steps": 300, "best": None}.items()
     assert "Its data is `news.json`." in (tmp_path / "out" / "README.md").read_text("utf-8")
     summaries = []
     for model in (base, out):

@@ -123,7 +123,7 @@ def test_held_out_articles_are_whole_and_the_same_in_any_order():
     pairs = [Pair(f"Article {i}.", summary) for i in range(50) for summary in "ab"]
     held = hold_out(pairs, 100)
     assert (len(held), len(without(pairs, held)), len(hold_out(pairs, 2))) == (10, 90, 4)
-    assert set(hold_out(pairs[::-1], 100)) == set(held)
+    assert sorted(hold_out(pairs[::-1], 100)) == sorted(held)
 
 
 @pytest.mark.parametrize(

@@ -204,7 +204,7 @@ def test_the_cache_s_key_covers_all_the_code_that_makes_an_example(toy, fields):
     ours = {path for path in map(Path, called) if path.is_relative_to(ROOT / "core")}
     assert ROOT / "core/text/words.py" in ours
     # These make the encoder's states, which have a key of their own, or only store bytes.
-    names = "backbone cache config device hub pretrained whole"
+    names = "backbone cache config device hub loading pretrained whole"
     states = {f"{name}.py" for name in names.split()}
     assert {path.name for path in ours - hashed} <= states
 
@@ -267,17 +267,16 @@ def test_the_extractor_learns_main_points_and_boilerplate_and_keeps_the_editor(t
 
 
 def test_a_critic_learns_from_labelled_drafts(toy):
-    """Here a draft is broken just when it is about a cat, which no pretrained model knows."""
+    """Here a draft is false just when it is about a cat, which no pretrained model knows."""
 
     def draft(seed):
-        row = toy_task.report(random.Random(seed))
-        text, summary = (re.sub("dog|hen|owl", "cat", side) for side in row.values())
-        return {"text": text, "summary": summary, "label": "broken" if " cat " in text else "ok"}
+        text = f"The {'cat' if seed % 2 else 'dog'} has {seed} toys."
+        return {"text": text, "summary": text, "label": "false" if seed % 2 else "ok"}
 
     (toy / "drafts.jsonl").write_text("\n".join(json.dumps(draft(n)) for n in range(100)))
     (recipe := toy / "critic.toml").write_text(
         'train = [{ path = "drafts.jsonl" }]\nmodel = { plain_layers = 8, rank = 4 }\n'
-        "critic = { steps = 40, batch = 4, learning_rate = 3e-3, validations = 2 }"
+        "critic = { steps = 60, batch = 8, learning_rate = 5e-3, validations = 2 }"
     )
     critic, unseen = load_critic(str(train(recipe, toy / "critic"))), map(draft, range(200, 208))
     for text, summary, label in map(dict.values, unseen):
