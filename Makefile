@@ -33,7 +33,7 @@ run: install
 	$(BIN)/editksum serve
 
 test: install
-	$(BIN)/python -m pytest
+	$(BIN)/python -m pytest -n 2 --dist loadfile
 
 # The quick tests, which need no browser and train no model.
 FAST := core/editing core/io core/text core/inspection core/metrics/test_rouge.py \

@@ -58,6 +58,12 @@ CHECKED = Trace(
     ],
 )
 
+# The same edits, all of them the model's.
+_STEPS = {"steps": {"__all__": {"changes": {"__all__": {"by_rule"}}}}}
+UNCHECKED = Trace(
+    **CHECKED.model_dump(exclude=_STEPS) | {"checks": [], "settings": {"check": False}}
+)
+
 # The model fills in `no`, and then a rule deletes it in a step of its own.
 OVERRULED = Trace(
     model="by-hand",

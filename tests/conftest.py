@@ -7,6 +7,10 @@ import pytest
 
 # In int8, CPUs round differently, so a run need not equal its recording. test_int8.py covers it.
 os.environ["EDITKSUM_PRECISION"] = "float32"
+if (
+    "PYTEST_XDIST_WORKER" in os.environ
+):  # Workers that each took every core would hold each other up.
+    os.environ["OMP_NUM_THREADS"] = "1"
 
 
 @pytest.fixture(scope="session")

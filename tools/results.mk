@@ -9,7 +9,7 @@ news := evaluate build/cnndm.test.jsonl --models en-news,candidate --probes
 rewrite := evaluate $(CNNDM) --models en-rewrite --unedited
 unchecked := evaluate $(CNNDM) --models en-rewrite --no-check --rows 300
 cased := evaluate $(call test_split,en/cnn_cased) --models en-rewrite,en-news
-abstracts := evaluate $(call test_split,en/scitldr) --models en-rewrite,en-news --words 20 --rows 200
+abstracts := evaluate $(call test_split,en/scitldr) --models en-news --words 20 --rows 200
 compress := evaluate $(call test_split,en/googlecomp) --models en-compress --start keywords,ranked --baseline first-10
 headline := evaluate $(GIGAWORD) --models en-headline --start keywords,ranked --baseline first-10
 headline-paper := evaluate $(GIGAWORD) --models en-headline-paper --baseline first-10 --unedited
@@ -27,7 +27,7 @@ RESULTS := news rewrite unchecked cased abstracts compress headline headline-pap
 	ko-news ko-paper ko-law starts selection keybertscore speed
 
 # These run as a user's would, in int8. The others are in float32, which every CPU repeats.
-IN_INT8 := cased abstracts rewrite unchecked headline-paper speed
+IN_INT8 := cased rewrite unchecked headline-paper speed
 
 .PHONY: results
 results: $(RESULTS:%=result-%)

@@ -15,7 +15,7 @@ from core.summarizers.base import Settings
 REFERENCE, CANDIDATE = GIVEN = ("reference", "candidate")  # rows that no model writes
 DEFAULT_MODELS = {
     "ko": ("kobart-base", "kobart-paper", "kobart-law", "ko-base", "ko-paper", "ko-law"),
-    "en": ("en-rewrite", "en-news", "lead"),
+    "en": ("en-rewrite", "lead"),
 }
 COMMON_WORDS = {"ko": 40, "en": 55}  # the one length, unless another is asked for
 

@@ -7,7 +7,7 @@ from core.hub import locate
 from core.loading import LOADING, load_once
 from core.model.config import ModelConfig, find_checkpoint, is_checkpoint, read_config
 from core.paths import CHECKPOINTS
-from core.summarizers.base import Summarizer
+from core.summarizers.base import MIN_ARTICLE_WORDS, Summarizer, check_text
 from core.summarizers.lead import Lead
 from core.summarizers.seq2seq.files import find_model
 from core.text.language import Language, detect_language
@@ -22,6 +22,8 @@ def editors() -> dict[str, ModelConfig]:
 
 
 def default_model(text: str) -> str:
+    """For an article. A shorter text, such as one sentence, needs its model to be named."""
+    check_text(text, MIN_ARTICLE_WORDS)
     return DEFAULTS[detect_language(text)]
 
 

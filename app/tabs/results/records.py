@@ -17,7 +17,7 @@ CORPORA = {
     "news": ("CNN/DailyMail", "en-news"),
     "rewrite": ("CNN/DailyMail", "en-rewrite"),
     "cased": ("CNN, cased", "en-rewrite"),
-    "abstracts": ("SciTLDR", "en-rewrite"),
+    "abstracts": ("SciTLDR", "en-news"),
     "compress": ("Google compression", "en-compress"),
     "headline": ("Gigaword", "en-headline"),
     "headline-paper": ("Gigaword", "en-headline-paper"),

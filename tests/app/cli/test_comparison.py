@@ -133,7 +133,7 @@ def test_score_quotes_the_evidence(run, tmp_path):
 def test_the_tables_warn_of_another_language_and_do_without_faithfulness(run, tmp_path):
     french = "Les abeilles des villes vivent plus longtemps que celles des champs voisins. " * 4
     (tmp_path / "french.json").write_text(json.dumps([{"text": french}]))
-    assert "1 summary (en-news): This model knows only" in run("compare french.json")[2]
+    assert "1 summary (en-rewrite): This model knows only" in run("compare french.json")[2]
 
     record, tally = Comparison(BEES).entry("lead").record(), Tally()
     del record["scores"]["faithfulness"]
@@ -151,7 +151,7 @@ def test_one_length_or_each_models_own():
 
 def test_the_reference_is_a_row_but_is_not_scored_against_itself():
     comparison = Comparison(BEES, REFERENCE, FIRST)
-    assert comparison.names() == ["en-news", "lead", "reference", "candidate"]
+    assert comparison.names() == ["en-rewrite", "lead", "reference", "candidate"]
     assert tuple(comparison.entry("reference").scored.scores) == REFERENCE_FREE
     assert tuple(comparison.entry("candidate").scored.scores) == METRICS
 

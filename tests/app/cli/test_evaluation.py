@@ -95,8 +95,12 @@ def test_bench_holds_a_peer_to_the_editor_s_length(run, tmp_path):
     rows = [{"text": ARTICLE, "summary": SENTENCES[0]}] * 2
     status, output, _ = run("bench", rows, "--peers", peer, "--json")
     ours, theirs = records(output)
-    assert status == 0 and (ours["model"], ours["ratio"], theirs["model"]) == ("en-news", 1, peer)
-    assert ours["passes"] < 10 < ours["words"] <= theirs["passes"]
+    assert status == 0 and (ours["model"], ours["ratio"], theirs["model"]) == (
+        "en-rewrite",
+        1,
+        peer,
+    )
+    assert ours["passes"] < 20 < ours["words"] <= theirs["passes"]
     assert ours["rouge1"] > theirs["rouge1"]
 
 

@@ -286,15 +286,15 @@ def test_a_model_is_blamed_steered_saved_and_compared(run, tmp_path):
     ]
     status, (row, _), _ = run(
         *["rows.jsonl", "--json", "--save", "a.json.gz", "--csv", "a.csv", "--history", "Painting"],
-        *["--add", "museum Rotterdam outbid collectors"],
+        *["--add", "granddaughter noticed signature varnish"],
         rows=rows,
     )
     assert status == 1
     assert row["blame"]["oracle"]["scores"]["rouge1"] > row["scores"]["rouge1"]
     assert row["history"][0]["decisions"][0]["action"] in {"started", "inserted"}
-    assert "Rotterdam" not in row["summary"]
-    assert "Rotterdam" in " ".join(row["intervention"]["gained"])
-    assert {fate["text"]: fate["held"] for fate in row["intervention"]["fates"]}["Rotterdam"]
+    assert "signature" not in row["summary"]
+    assert "signature" in " ".join(row["intervention"]["gained"])
+    assert {fate["text"]: fate["held"] for fate in row["intervention"]["fates"]}["signature"]
 
     saved = read_run(tmp_path / "a.json.gz")
     [kept] = saved.rows

@@ -11,7 +11,7 @@ from app.cli import main
 from core.errors import InputError
 from core.inspection.runs import read_run
 from core.io.checkpoint_folder import CheckpointFolder
-from core.model.config import CONFIG_FILE, WEIGHTS_FILE, ModelConfig
+from core.model.config import CONFIG_FILE, WEIGHTS_FILE, AnchoredConfig
 from core.paths import CHECKPOINTS
 
 TRACE = Path(__file__).parents[2] / "stored" / "trace-1.json"
@@ -101,7 +101,7 @@ def train(recipe, out=None, force=False, meanwhile=lambda: None):
     folder = CheckpointFolder(Path(recipe), out and Path(out), force)
     meanwhile()
     weights = save({"weight": np.ones(2, np.float16)})
-    folder.write({WEIGHTS_FILE: weights, CONFIG_FILE: ModelConfig().model_dump_json().encode()})
+    folder.write({WEIGHTS_FILE: weights, CONFIG_FILE: AnchoredConfig().model_dump_json().encode()})
 
 
 @pytest.mark.parametrize(("recipe", "out"), [("mine.toml", "out"), ("recipe.toml", None)])

@@ -8,7 +8,7 @@ import xml.etree.ElementTree as ET
 import numpy as np
 import pytest
 import resvg_py
-from checked_trace import CHECKED, OVERRULED
+from checked_trace import CHECKED, OVERRULED, UNCHECKED
 from PIL import Image
 from playwright.sync_api import expect
 
@@ -49,7 +49,7 @@ def test_the_figure_marks_a_rules_edits_and_says_whose_they_are():
     svg = export(CHECKED, "svg")
     assert svg.count('stroke-dasharray="2 3"') == 6  # two each: deleted, opened and filled
     assert "a rule, not the model" in svg
-    assert "rule" not in export(CHECKED.model_copy(update={"checks": []}), "svg")
+    assert "rule" not in export(UNCHECKED, "svg")
 
 
 def test_a_word_that_a_rule_deleted_is_still_the_models_where_it_was_filled():

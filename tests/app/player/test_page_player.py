@@ -3,7 +3,7 @@
 import random
 
 import pytest
-from checked_trace import CHECKED, OVERRULED, REASON
+from checked_trace import CHECKED, OVERRULED, REASON, UNCHECKED
 from playwright.sync_api import expect
 
 from app.player.web import player_head, player_value
@@ -226,7 +226,7 @@ def test_nothing_overruns_its_box_at_any_width_even_in_the_first_frame(play):
 
 
 def test_only_a_rewriter_is_said_to_be_unchecked(play):
-    raw = CHECKED.model_copy(update={"checks": [], "settings": {"check": False}})
+    raw = UNCHECKED
     page = play(raw, "{step: 1}")
     expect(page.locator(".ek-check")).to_contain_text("The check was off")
     assert "rule" not in page.locator(".ek-player").text_content()

@@ -20,7 +20,7 @@ ARTICLE = EXAMPLES[0].text + " Nobody was hurt."
 def held(lane, jobs):
     """Takes the lane's threads, and further jobs its first places, until the block ends."""
     go = threading.Event()
-    models.load("en-news")
+    models.load("en-rewrite")
     with ThreadPoolExecutor(jobs) as others:
         try:
             for _ in range(jobs):

@@ -18,6 +18,7 @@ from core.evaluation.comparison import DEFAULT_MODELS, Comparison
 from core.metrics import faithfulness
 from core.metrics.settings import ENTAILMENT, REFERENCE_FREE
 from core.metrics.terms import find_terms
+from core.metrics.typography import normalized
 from core.paths import ASSETS, CHECKPOINTS
 from core.summarizers.lead import Lead
 from core.summarizers.seq2seq.names import setting_of
@@ -46,7 +47,7 @@ def loaded():
         patch.setattr(faithfulness, "load_entailment", english_only)
         example.warm_up()
         Comparison(BEES, "Bees.", "Bees were banned.").entry("candidate")
-        Comparison(BEES).entry("en-news")
+        Comparison(BEES).entry("en-rewrite")
         yield
 
 
@@ -142,7 +143,7 @@ def test_a_pasted_korean_article_gets_three_scored_variants(visit):
     compare(page, KOREAN)
     for name in EDITORS:
         entry = Comparison(KOREAN).entry(name)
-        expect(card(page, name).locator(".cmp-summary")).to_have_text(entry.summary)
+        expect(card(page, name).locator(".cmp-summary")).to_have_text(normalized(entry.summary))
         scores = ["undefined" if v is None else f"{v:.1f}" for v in entry.scored.scores.values()]
         expect(card(page, name).locator("h3 b")).to_have_text(scores)
     expect(page.locator("#board .cmp-absent li")).to_contain_text(list(map(setting_of, KOBART)))
@@ -162,7 +163,7 @@ def test_it_takes_over_the_article_but_never_wipes_a_visitors_summary(visit, gat
     page.locator("#article textarea").fill(f"{BEES} Wait.")
     open_tab(page)
     expect(box(page)).to_have_value(f"{BEES} Wait.")
-    expect(card(page, "en-news").locator("h3 b")).to_have_count(len(REFERENCE_FREE))
+    expect(card(page, "en-rewrite").locator("h3 b")).to_have_count(len(REFERENCE_FREE))
     expect(card(page, "lead")).to_contain_text("Working…")
     gate.set()
     expect(card(page, "lead").locator("h3 b")).to_have_count(len(REFERENCE_FREE))
@@ -238,7 +239,7 @@ def test_a_corpus_outlasts_a_cut_connection_and_warns_of_its_language(server, br
         page.unroute("**/component_server/**")
         expect(progress).to_contain_text("Finished 3 of 3")
         report = page.locator("#corpus-report")
-        expect(report).to_contain_text("3 summaries (en-news): This model knows only English")
+        expect(report).to_contain_text("3 summaries (en-rewrite): This model knows only English")
         assert [row["id"] for row in download(page)] == list("112233")
 
 

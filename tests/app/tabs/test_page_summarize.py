@@ -67,7 +67,7 @@ def upload(page, name, data):
 
 
 def run(text, **settings):
-    return catalogue.load("en-news").summarize(text, Settings(**settings))
+    return catalogue.load("en-rewrite").summarize(text, Settings(**settings))
 
 
 @pytest.fixture
@@ -83,7 +83,7 @@ def loading(monkeypatch):
 def test_paste_an_article_and_drag_the_slider_with_no_request(visit):
     page = visit()
     summarize(page, ARTICLE)
-    trace = run(ARTICLE, start="ranked")
+    trace = run(ARTICLE)
     expect(page.locator(".ek-summary")).to_have_text(trace.summary)
     expect(page.locator(".ek-facts")).to_contain_text(f"Decoder passes{trace.decoder_passes}")
     assert page.locator(".ek-article mark").count() == len(trace.keywords)
@@ -115,7 +115,7 @@ def test_examples_play_while_the_model_loads(server, new_page, loading):
     expect(page.locator(".ek-position")).to_contain_text("Step 2 of")
 
     submit(page, ARTICLE)
-    expect(page.locator("#message")).to_have_text("Waiting for en-news to load…")
+    expect(page.locator("#message")).to_have_text("Waiting for en-rewrite to load…")
     for example in list(recorded_examples().values())[1:]:
         page.get_by_label(example.title).click()
         expect(page.locator(".ek-summary")).to_have_text(example.recorded().summary)
@@ -138,6 +138,8 @@ def test_each_control_reaches_the_model_and_says_what_was_used(visit):
     summarize(page, ARTICLE)
     caption, marks = page.locator(".ek-caption"), page.locator(".ek-article mark")
     form = page.locator(".sm-form")
+    button(page, "By rank").click()
+    expect(caption).to_contain_text("best score first")
     button(page, "Article order").click()
     expect(caption).to_contain_text("as in the paper")
     assert draft(page) == [token.text for token in run(ARTICLE).steps[0].tokens]
@@ -358,7 +360,7 @@ def test_the_api_waits_for_the_model_and_returns_the_trace(server, loading):
         job.result(timeout=0.5)
     loading.set()
     trace = Trace.model_validate(job.result(timeout=120))
-    assert (trace.model, trace.text, trace.summary) == ("en-news", ARTICLE, run(ARTICLE).summary)
+    assert (trace.model, trace.text, trace.summary) == ("en-rewrite", ARTICLE, run(ARTICLE).summary)
 
 
 def test_the_api_names_bad_input_and_hides_the_pages_own_events(server):

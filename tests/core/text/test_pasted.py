@@ -108,8 +108,7 @@ def test_furniture_changes_nothing_and_is_in_the_trace():
 
 def test_a_script_without_spaces_is_not_called_too_short():
     with pytest.raises(editksum.InputError, match="another language"):
-        editksum.summarize("港の橋は月曜日まで通れません。" * 12, "en-news")
-    assert "another language" in editksum.summarize("港の橋は月曜日まで通れません。" * 12).notes[-1]
+        editksum.summarize("港の橋は月曜日まで通れません。" * 12)
 
 
 def test_an_abstract_is_told_its_model():
