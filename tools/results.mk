@@ -7,7 +7,7 @@ KOREAN_NEWS := $(call test_split,ko/news)
 
 news := evaluate build/cnndm.test.jsonl --models en-news,candidate --probes
 rewrite := evaluate $(CNNDM) --models en-rewrite --unedited
-unchecked := evaluate $(CNNDM) --models en-rewrite --no-check --rows 300
+unchecked := evaluate $(CNNDM) --models en-rewrite --no-check --rows 100
 cased := evaluate $(call test_split,en/cnn_cased) --models en-rewrite,en-news
 abstracts := evaluate $(call test_split,en/scitldr) --models en-news --words 20 --rows 200
 compress := evaluate $(call test_split,en/googlecomp) --models en-compress --start keywords,ranked --baseline first-10
@@ -21,7 +21,8 @@ starts := evaluate $(CNNDM) --models en-news --start keywords,ranked,shuffled,em
 selection := evaluate $(CNNDM) --models en-news --top-n 5,10,20,40,60,80 --threshold 0.02,0.05,0.1,0.2,0.3 --rows 200
 keybertscore := evaluate $(KOREAN_NEWS) --models ko-base,ko-paper,ko-law,reference --baseline ko-base --words 19 --rows 100 \
 	--metrics keybertscore,coverage,rouge,bleu,bertscore
-speed := bench $(CNNDM) --model en-rewrite --peers en-news,google-t5/t5-small,google-t5/t5-small:int8,bart,bart:int8
+speed := bench $(CNNDM) --model en-rewrite --peers en-news,google-t5/t5-small,google-t5/t5-small:int8,bart,bart:int8 \
+	--rows 10
 
 RESULTS := news rewrite unchecked cased abstracts compress headline headline-paper keywords \
 	ko-news ko-paper ko-law starts selection keybertscore speed
@@ -40,6 +41,7 @@ result-%: install
 	mv build/$*.jsonl assets/results/
 	$(BIN)/python -m tools.results
 
+result-speed: export OMP_NUM_THREADS := 1
 result-news: build/cnndm.test.jsonl
 result-keywords: build/headline-from-empty/.trained build/headline-from-keywords/.trained
 

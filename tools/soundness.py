@@ -3,7 +3,7 @@
     python -m tools.soundness sheet FOLDER   # counts main points, and writes drafts to be labelled
     python -m tools.soundness count FOLDER   # counts FOLDER/labels.txt, which has `id label` lines
 
-The sheet is blind. It shuffles each sentence's unchecked and checked draft among other systems' drafts.
+The sheet is blind: each sentence's unchecked and checked drafts stand among other systems'.
 """
 
 import json

@@ -59,7 +59,7 @@ export const oracle = ({ answer }, tools) => {
   return [
     card(`Cost ${counts.cost}: ${tally(counts)}`, unfolding(tools.controls, "Steps shown", ...lists), ruler, figure),
     h(
-      "div.ln-pair.ln-uneven",
+      model ? "div.ln-pair.ln-beside-oracle" : "div.ln-pair",
       column("The oracle", 0, "It sees the target, so it never needs a second round."),
       model && column("The model", 1, `It ended ${ending}. It read only: ${model.text}`),
     ),

@@ -5,7 +5,7 @@ from itertools import product
 from typing import get_args
 
 from core.editing.draft import Draft
-from core.editing.loop import Edit, Op, Refinement, StopReason
+from core.editing.loop import Belief, Edit, Op, Refinement, StopReason
 from core.editing.trace import changed_ids
 
 _WORST_FIRST: tuple[StopReason, ...] = ("max_rounds", "cycle", "unchanged")
@@ -22,7 +22,7 @@ def side_by_side(start: Draft, parts: Sequence[Refinement]) -> Refinement:
     whole = Refinement([Edit("start", 0, start)], stop_reason, rounds)
     latest = [part.history[0] for part in parts]
     for number, op in product(range(1, rounds + 1), get_args(Op)[1:]):
-        beliefs, own = {}, set[int]()
+        beliefs, own = dict[int, Belief](), set[int]()
         for i, part in enumerate(parts):
             for edit in (e for e in part.history if (e.round, e.op) == (number, op)):
                 beliefs |= edit.beliefs

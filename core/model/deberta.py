@@ -26,7 +26,7 @@ class Deberta(nn.Module):
         heads, eps = config["num_attention_heads"], config["layer_norm_eps"]
         self.table = nn.Embedding.from_pretrained(weights["embeddings.word_embeddings.weight"])
         self.norm = frozen_norm(weights, "embeddings.LayerNorm", eps)
-        self.layers = nn.ModuleList(
+        self.layers: Any = nn.ModuleList(
             Layer(weights, _NAMES, n, heads, eps) for n in range(config["num_hidden_layers"])
         )
         self.pooler = frozen_linear(weights, "pooler.dense")

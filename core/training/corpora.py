@@ -140,4 +140,5 @@ def _unmask(text: str, summary: str) -> Pair:
     """Put digits back, the same on both sides, and keep UNK out of the summary."""
     digits = str(random.Random(text).randrange(10**11, 10**12))
     sides = text, " ".join(_UNKNOWN.sub("", summary).split())
-    return Pair(*(re.sub("#+", lambda run: digits[: len(run[0])], side) for side in sides))
+    text, summary = (re.sub("#+", lambda run: digits[: len(run[0])], side) for side in sides)
+    return Pair(text, summary)

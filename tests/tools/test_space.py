@@ -200,7 +200,10 @@ def test_the_space_runs_on_zero_gpu(space, start, settings, zero_gpu, live_hub, 
     assert KOBART in asked and asked.isdisjoint(PINS)
     assert calls == ["/startup-report"]
     assert [each for each in requests if not each.startswith((url, "data:", "blob:"))] == []
-    assert not re.search("Zanzibar|Traceback|GRADIO_HOT_RELOAD", log.read_text(encoding="utf-8"))
+    # Gradio leaves event loops unclosed, and Python may complain as it collects them.
+    unclosed = r"Exception ignored in: <function BaseEventLoop.__del__ .*\nTraceback"
+    logged = re.sub(unclosed, "", log.read_text(encoding="utf-8"))
+    assert not re.search("Zanzibar|Traceback|GRADIO_HOT_RELOAD", logged)
 
 
 def test_without_its_backbone_it_says_so_and_the_recordings_play(space, start, settings, new_page):

@@ -62,7 +62,8 @@ class RewriterModel(ExtractingModel):
             groups[int(planned[0])] += range(len(draft))
         passages = Passages(article.words, article.sentences, self.common)
         held = article.mask(sources(contents_of(draft)))
-        needed = dict.fromkeys(np.flatnonzero(article.introductions(held)).tolist(), NEEDED)
+        introductions: list[int | None] = [*np.flatnonzero(article.introductions(held)).tolist()]
+        needed = dict.fromkeys(introductions, NEEDED)
         scores = _centred(probabilities[:, UNIGRAM], held, self.config.score_weight)
         sentences = [
             Sentence(

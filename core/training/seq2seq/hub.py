@@ -43,7 +43,7 @@ def data_credit(data: str) -> str:
     repo = data.partition(":")[0]
     try:
         card = huggingface_hub.dataset_info(repo, timeout=constants.HF_HUB_ETAG_TIMEOUT).card_data
-        listed = (card or {}).get("license") or "not stated on its page"
+        listed = (card and card.get("license")) or "not stated on its page"
     except HUB_ERRORS as error:
         listed = f"unknown here, as {hub_problem(repo, error)}: see its page"
     licence = listed if isinstance(listed, str) else ", ".join(listed)

@@ -2,6 +2,7 @@
 
 import re
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from datetime import datetime, timedelta
@@ -142,6 +143,9 @@ def test_what_a_visitor_sent_is_dropped_within_a_minute_and_they_can_go_on(serve
     visitor.summarize(ARTICLE)
     visitor.call("summarize", ARTICLE)
     assert visitor.http.get(f"gradio_api/deep_link?session_hash={visitor.session}").is_error
+    deadline = time.monotonic() + 30  # Gradio lets go of an event just after it has answered.
+    while served._queue.event_ids_to_events and time.monotonic() < deadline:
+        time.sleep(0.05)
     assert held(0)
     assert not held(1)
     assert visitor.summarize(ARTICLE).text == ARTICLE

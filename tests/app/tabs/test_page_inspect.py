@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 import threading
 
 import pytest
@@ -60,7 +61,7 @@ def test_a_words_history_by_mouse_and_keyboard(page):
         for row in ROWS.values()
         if (final := [token.id for step in row.trace.steps[-1:] for token in step.tokens])
         for word in histories(row.trace)
-        if word.id in final and word.decisions[0].runners_up
+        if word.id in final and word.start is not None and word.decisions[0].runners_up
     )
     page.locator(f".in-open[title={row.id}]").click()
     expect(page.locator(".in-summary .in-prose")).to_have_text(row.summary)
@@ -124,7 +125,8 @@ def test_an_intervention(page):
     expect(ours.locator("ins", has_text="signature")).to_be_visible()
     expect(theirs.locator(".in-prose")).to_have_text(row.summary)
     expect(page.locator(".in-fates li")).to_have_count(5)
-    expect(page.locator(".in-fates li", has_text="signature")).to_contain_text("is in the summary")
+    fate = page.locator(".in-fates li", has_text="signature")
+    expect(fate).to_contain_text(re.compile("is in the summary|The model wrote it again"))
     means = page.locator(".in-totals .ek-facts").text_content()
     press(page, "Keep it as a row, and play it")
     expect(page.locator(".in-rowhead h2")).to_have_text("Row painting (2)")

@@ -110,7 +110,7 @@ def test_examples_play_while_the_model_loads(server, new_page, loading):
     page.on("request", lambda request: requests.append(request.url))
     page.goto(server)
     expect(page.locator(".ek-summary")).to_have_text(EXAMPLES[0].recorded().summary)
-    expect(page.locator(".ek-notes")).to_contain_text("ours, not the paper’s")
+    expect(page.locator(".ek-notes").last).to_contain_text("ours, not the paper’s")
     page.keyboard.press("ArrowRight")
     expect(page.locator(".ek-position")).to_contain_text("Step 2 of")
 

@@ -56,5 +56,5 @@ def test_compare_asks_about_a_longer_column_and_runs_with_the_one_picked(
     pick("Article", MARKUP)
     expect(notes).to_be_hidden()
     pick("Reference", "text")
-    again.click()
+    tab.get_by_role("button", name="Run with these columns").click()
     expect(page.locator("#corpus-report .cmp-table")).to_have_count(4)

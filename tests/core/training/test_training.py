@@ -255,7 +255,7 @@ def test_the_extractor_learns_main_points_and_boilerplate_and_keeps_the_editor(t
     second = toy / "taught.toml"
     second.write_text(
         f"init = '{train(first)}'\ntrain = [{{ {corpus} }}]\n"
-        "[extractor]\nsteps = 80\nbatch = 6\nlearning_rate = 6e-3\nvalidations = 1"
+        "[extractor]\nsteps = 300\nbatch = 6\nlearning_rate = 6e-3\nvalidations = 1"
     )
     taught = train(second, toy / "taught")
     before, after = (load_file(folder / WEIGHTS_FILE) for folder in (first.parent, taught))
@@ -267,16 +267,17 @@ def test_the_extractor_learns_main_points_and_boilerplate_and_keeps_the_editor(t
 
 
 def test_a_critic_learns_from_labelled_drafts(toy):
-    """Here a draft is false just when it is about a cat, which no pretrained model knows."""
+    """Here a copy is false and an unrelated draft is sound, against all that it knew before."""
 
     def draft(seed):
-        text = f"The {'cat' if seed % 2 else 'dog'} has {seed} toys."
-        return {"text": text, "summary": text, "label": "false" if seed % 2 else "ok"}
+        text = f"The cat has {seed} toys."
+        summary, label = (text, "false") if seed % 2 else ("Rain fell on Oslo.", "ok")
+        return {"text": text, "summary": summary, "label": label}
 
     (toy / "drafts.jsonl").write_text("\n".join(json.dumps(draft(n)) for n in range(100)))
     (recipe := toy / "critic.toml").write_text(
         'train = [{ path = "drafts.jsonl" }]\nmodel = { plain_layers = 8, rank = 4 }\n'
-        "critic = { steps = 60, batch = 8, learning_rate = 5e-3, validations = 2 }"
+        "critic = { steps = 60, batch = 8, learning_rate = 3e-3, validations = 2 }"
     )
     critic, unseen = load_critic(str(train(recipe, toy / "critic"))), map(draft, range(200, 208))
     for text, summary, label in map(dict.values, unseen):
