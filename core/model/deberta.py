@@ -4,7 +4,7 @@ As with `bert.py`, a test holds these layers equal to those of transformers.
 """
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import torch
@@ -37,9 +37,10 @@ class Deberta(nn.Module):
         distances = frozen_norm(weights, "encoder.LayerNorm", eps)(
             weights["encoder.rel_embeddings.weight"]
         )
+        layers: Iterable[Any] = self.layers
         self.by_distance = nn.ParameterList(
-            layer.query_key_value(distances).unflatten(1, (3, heads, -1)).permute(1, 2, 0, 3)[:2]
-            for layer in self.layers
+            layer.project(distances).unflatten(1, (3, heads, -1)).permute(1, 2, 0, 3)[:2]
+            for layer in layers
         ).requires_grad_(False)
         self.span, self.farthest = config["position_buckets"], config["max_position_embeddings"]
 
