@@ -126,8 +126,11 @@ class Trace(BaseModel):
         }
 
     def edited_by_rule(self) -> set[int]:
-        """The ids of the tokens that a rule edited at any time."""
-        return {change.id for step in self.steps for change in step.changes if change.by_rule}
+        """The ids of the tokens that a rule edited at any time, or kept in a sentence it copied."""
+        copied = [range(check.start, check.end) for check in self.checks if check.copied]
+        first = [token for step in self.steps[:1] for token in step.tokens]
+        kept = {token.id for token in first if any(token.start in span for span in copied)}
+        return kept | {c.id for step in self.steps for c in step.changes if c.by_rule}
 
 
 def balance(deleted: float, moved: float, inserted: float) -> float | None:

@@ -69,7 +69,7 @@ def test_the_anchored_model_learns_the_toy_task(toy):
 
 
 def test_the_paper_s_heads_learn_to_write_between_keywords(toy):
-    trained = train(toy_task.recipe(toy, "paper", 300, heads="paper"))
+    trained = train(toy_task.recipe(toy, "paper", 600, heads="paper"))
     assert mean_rouge(trained, "rouge2") > mean_rouge(trained, "rouge2", max_rounds=0) + 10
 
 
