@@ -19,7 +19,7 @@ from core.editing.trace import Trace
 from core.io.articles import read_article
 from core.paths import ROOT
 from core.text.body import read_body
-from core.text.furniture import Furniture
+from core.text.boilerplate import Boilerplate
 from core.text.genre import detect_genre
 from core.text.words import is_korean
 from tools.browser import chromium
@@ -44,7 +44,7 @@ def fault(trace: Trace, case: Case) -> str | None:
     if "never" in case:
         right = re.search(case["must"], trace.summary)
         return None if right and not re.search(case["never"], trace.summary) else trace.summary
-    body = read_body(trace.text, [Furniture(**piece.model_dump()) for piece in trace.set_aside])
+    body = read_body(trace.text, [Boilerplate(**piece.model_dump()) for piece in trace.set_aside])
     used, true = {token.start for token in trace.steps[-1].tokens}, trigrams(case["text"])
     for sentence, text in zip(body.sentences, body.sentence_texts(), strict=True):
         own = trigrams(text)

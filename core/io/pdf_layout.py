@@ -9,8 +9,8 @@ from statistics import fmean, median, mode
 import regex
 
 from core.io.pdf_lines import Line
+from core.text.boilerplate import ABSTRACT, MIN_PROSE, is_sentence
 from core.text.copied import without_line_numbers
-from core.text.furniture import ABSTRACT, MIN_PROSE, is_sentence
 from core.text.korean.analyser import one_word
 from core.text.lines import BULLET, ends_in_stop
 from core.text.markup import aside, join_lines

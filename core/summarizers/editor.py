@@ -151,7 +151,7 @@ class EditSummarizer:
             settings=settings.model_dump() | {"words": wanted, "top_n": top_n},
             notes=list(notes),
             checks=list(checks),
-            set_aside=set_aside(article.furniture),
+            set_aside=set_aside(article.boilerplate),
         )
 
 

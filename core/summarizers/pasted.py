@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from core.editing.trace import SetAside
 from core.text.body import Body, read_body
-from core.text.furniture import Furniture, find_furniture
+from core.text.boilerplate import Boilerplate, find_boilerplate
 from core.text.genre import Genre, detect_genre
 from core.text.hyphens import join_broken_words
 from core.text.markup import plain_text
@@ -32,12 +32,12 @@ class Pasted(NamedTuple):
 
 def read_pasted(text: str) -> Pasted:
     text = join_broken_words(plain_text(text), lambda word: False)  # there is no vocabulary
-    furniture = find_furniture(text)
-    return Pasted(text, read_body(text, furniture), set_aside(furniture))
+    boilerplate = find_boilerplate(text)
+    return Pasted(text, read_body(text, boilerplate), set_aside(boilerplate))
 
 
-def set_aside(furniture: Iterable[Furniture]) -> list[SetAside]:
-    return [SetAside(**piece._asdict()) for piece in furniture]
+def set_aside(boilerplate: Iterable[Boilerplate]) -> list[SetAside]:
+    return [SetAside(**piece._asdict()) for piece in boilerplate]
 
 
 def genre_notes(text: str, model: str) -> list[str]:

@@ -9,9 +9,9 @@ import numpy as np
 
 from core.editing.draft import Content
 from core.text.body import read_body
-from core.text.clauses import Clause, Flaw, Need
+from core.text.boilerplate import Boilerplate, find_boilerplate
+from core.text.clauses import Clause, Dependency, Flaw
 from core.text.cohesion import fragments, within_paragraphs
-from core.text.furniture import Furniture, find_furniture
 from core.text.genre import detect_genre
 from core.text.language import RULES, Language
 from core.text.words import Word, is_mark, split_words
@@ -38,8 +38,8 @@ class Article:
     grams: np.ndarray  # (occurrences, 3): the n-gram's number, its first word, its last word
     paired: np.ndarray  # by n-gram number: whether it has two units
     in_headline: np.ndarray  # by n-gram number
-    needs: list[Need]
-    furniture: list[Furniture]  # the text that has no words here
+    dependencies: list[Dependency]
+    boilerplate: list[Boilerplate]  # the text that has no words here
 
     def __len__(self) -> int:
         return len(self.words)
@@ -101,16 +101,16 @@ class Article:
         """As `closure`, with those clauses of the same sentences that hold an introduction."""
         mask = self.closure(held)
         near = np.isin(self.sentence, self.sentence[held]) & ~self.aside
-        for words, met_by, *_ in self.needs:
+        for words, met_by, *_ in self.dependencies:
             if mask[words].any() and not any(mask[span].any() for span in met_by):
                 mask[[p for span in met_by for p in span if near[p]][:1]] = True
         return self.closure(mask)
 
     def needed(self, taken: np.ndarray) -> list[np.ndarray]:
-        """For each need of the words `taken`, those of them that first meet it."""
+        """For each dependency of the words `taken`, those of them that first meet it."""
         met = (
             [np.flatnonzero(taken[span]) + span.start for span in met_by if taken[span].any()]
-            for words, met_by, *_ in self.needs
+            for words, met_by, *_ in self.dependencies
             if taken[words].any()
         )
         return [spans[0] for spans in met if spans]
@@ -135,7 +135,9 @@ class Article:
             flaws=self.flaws[:count],
             clauses=self.clauses[:count],
             grams=self.grams[self.grams[:, 2] < stop],
-            needs=[n for n in self.needs if all(s.stop <= stop for s in (n.words, *n.met_by))],
+            dependencies=[
+                d for d in self.dependencies if all(s.stop <= stop for s in (d.words, *d.met_by))
+            ],
         )
 
 
@@ -145,22 +147,22 @@ def sources(draft: Iterable[Content]) -> list[int]:
 
 
 def read_article(text: str, language: Language, whole: bool = False) -> tuple[Article, list[Gram]]:
-    """The article, and its n-grams by number. Its furniture is set aside, unless `whole`."""
-    furniture = [] if whole else find_furniture(text)
-    _, words, spans, sentences = body = read_body(text, furniture)
-    units, content, readings, needs = RULES[language].parse(words, sentences)
+    """The article, and its n-grams by number. Its boilerplate is set aside, unless `whole`."""
+    boilerplate = [] if whole else find_boilerplate(text)
+    _, words, spans, sentences = body = read_body(text, boilerplate)
+    units, content, readings, dependencies = RULES[language].parse(words, sentences)
     flaws = [reading.flaw for reading in readings]
-    needs = [*needs, *within_paragraphs(body), *fragments(sentences, flaws)]
+    dependencies = [*dependencies, *within_paragraphs(body), *fragments(sentences, flaws)]
     if language == "ko" and detect_genre(text) in ("abstract", "decision"):
         # These leave their subject unsaid by convention, and state their point last.
-        needs = [need for need in needs if not need.topical]
+        dependencies = [d for d in dependencies if not d.topical]
     numbers: dict[Gram, int] = {}
     grams = [
         (numbers.setdefault(gram, len(numbers)), first, last)
         for sentence in sentences
         for gram, first, last in _grams(units, sentence)
     ]
-    above = [f for f in furniture if f.kind == "heading" and spans and f.end <= spans[0][0]]
+    above = [f for f in boilerplate if f.kind == "heading" and spans and f.end <= spans[0][0]]
     lines = (text[start:end] for start, end, _ in above[-HEADLINE_LINES:])
     headline = _headline(lines, numbers.keys(), language)
     article = Article(
@@ -183,8 +185,8 @@ def read_article(text: str, language: Language, whole: bool = False) -> tuple[Ar
         grams=np.array(grams, np.int32).reshape(-1, 3),
         paired=np.array([len(gram) == 2 for gram in numbers], bool),
         in_headline=np.array([gram in headline for gram in numbers], bool),
-        needs=needs,
-        furniture=furniture,
+        dependencies=dependencies,
+        boilerplate=boilerplate,
     )
     return article, list(numbers)
 

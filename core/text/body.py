@@ -1,15 +1,15 @@
-"""An article's body: its words and sentences, once the furniture is set aside."""
+"""An article's body: its words and sentences, once the boilerplate is set aside."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from core.text.furniture import Furniture
+from core.text.boilerplate import Boilerplate
 from core.text.sentences import split_sentences
 from core.text.words import Word, split_words
 
 
 class Body(NamedTuple):
-    text: str  # without the furniture
+    text: str  # without the boilerplate
     words: list[Word]  # with offsets into that
     spans: list[tuple[int, int]]  # each word's offsets in the whole text
     sentences: list[range]
@@ -19,13 +19,13 @@ class Body(NamedTuple):
         return [" ".join(part.split()) for part in parts]
 
 
-def read_body(text: str, furniture: Sequence[Furniture]) -> Body:
-    """No word spans a piece of furniture, so each stands in the whole text as it is spelled."""
+def read_body(text: str, boilerplate: Sequence[Boilerplate]) -> Body:
+    """No word spans a piece of boilerplate, so each stands in the whole text as it is spelled."""
     pieces: list[str] = []
     words: list[Word] = []
     spans: list[tuple[int, int]] = []
     at = length = 0
-    for start, end, _ in [*furniture, Furniture(len(text), len(text), "")]:
+    for start, end, _ in [*boilerplate, Boilerplate(len(text), len(text), "")]:
         pieces.append(text[at:start])
         for word, first, last in split_words(pieces[-1]):
             words.append(Word(word, length + first, length + last))

@@ -31,7 +31,7 @@ class Reading(NamedTuple):
     essential: Sequence[int] = ()  # its subject and its final verb, where the rules can tell
 
 
-class Need(NamedTuple):
+class Dependency(NamedTuple):
     """A summary that takes a word of `words` must take a word of one of `met_by` too."""
 
     words: range

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from core.text.body import Body
-from core.text.clauses import Flaw, Need
+from core.text.clauses import Dependency, Flaw
 
 MENTIONS = 6  # of one thing, that are weighed as its introduction
 ROOM = 30  # words; a shorter summary is about one sentence, and can't also hold its context
@@ -32,7 +32,7 @@ def antecedents(sentences: Sequence[range], flaws: Sequence[Flaw]) -> list[range
     return found
 
 
-def within_paragraphs(body: Body) -> Iterator[Need]:
+def within_paragraphs(body: Body) -> Iterator[Dependency]:
     """A short sentence inside a paragraph leans on the one before, in too many ways to list.
 
     A writer opens each paragraph so that it stands alone. Text with no paragraphs has no such cue.
@@ -49,14 +49,14 @@ def within_paragraphs(body: Body) -> Iterator[Need]:
     for paragraph in paragraphs if len(paragraphs) > 2 else ():
         for before, sentence in pairwise(paragraph) if len(paragraph) <= MAX_PARAGRAPH else ():
             if len(sentence) < SELF_CONTAINED:
-                yield Need(sentence, (before,), room=ROOM, topical=True)
+                yield Dependency(sentence, (before,), room=ROOM, topical=True)
 
 
-def fragments(sentences: Sequence[range], flaws: Sequence[Flaw]) -> Iterator[Need]:
+def fragments(sentences: Sequence[range], flaws: Sequence[Flaw]) -> Iterator[Dependency]:
     """A scrap such as "Mostly!" is too short to cost a plan much, and nothing makes it whole."""
     for sentence, flaw in zip(sentences, flaws, strict=True):
         if flaw == Flaw.BROKEN and len(sentence) <= SCRAP:
-            yield Need(sentence, ())
+            yield Dependency(sentence, ())
 
 
 def lead(sentences: Sequence[range], flaws: Sequence[Flaw]) -> range:

@@ -5,7 +5,7 @@ from typing import Literal
 
 import regex
 
-from core.text.furniture import is_sentence
+from core.text.boilerplate import is_sentence
 from core.text.lines import is_aside, logical_lines
 from core.text.words import count_words, is_korean
 

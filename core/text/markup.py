@@ -1,7 +1,7 @@
 """HTML and Markdown as the plain text that a browser would show.
 
 What is no part of the article (menus, captions, code, tables) comes out in square brackets, a line
-each. `furniture.py` sets such lines aside, so the plain text alone says what was left out.
+each. `boilerplate.py` sets such lines aside, so the plain text alone says what was left out.
 """
 
 import unicodedata
@@ -12,8 +12,8 @@ import lxml.html
 import regex
 from markdown_it import MarkdownIt
 
+from core.text.boilerplate import LONG, is_sentence
 from core.text.copied import mend_copied
-from core.text.furniture import LONG, is_sentence
 from core.text.lines import is_aside
 from core.text.page import article_test, is_opinion
 from core.text.unseen import drop_unseen
@@ -150,7 +150,7 @@ def _lay_out(element: lxml.html.HtmlElement) -> None:
     text = (text if tag in ("pre", "code") else _SPACES.sub(" ", text)) + inside
     if tag == "head":
         text = ""
-    elif _is_furniture(element, text):
+    elif _is_boilerplate(element, text):
         text = (
             "".join(f"\n{aside(line.strip())}" for line in text.split("\n") if line.strip()) + "\n"
         )
@@ -162,7 +162,7 @@ def _lay_out(element: lxml.html.HtmlElement) -> None:
     element.text = "\n" * (tag in _LINES) + text + "\t" * (tag in _CELLS)
 
 
-def _is_furniture(element: lxml.html.HtmlElement, text: str) -> bool:
+def _is_boilerplate(element: lxml.html.HtmlElement, text: str) -> bool:
     if element.tag == "table":
         return not _has_prose(text) and element.get("role") != "presentation"
     if element.tag == "pre":

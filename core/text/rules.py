@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
-from core.text.clauses import Need, Reading
+from core.text.clauses import Dependency, Reading
 from core.text.words import Word
 
 NOT = "¬"  # the key of every negation, so that "didn't" matches "did not"
@@ -19,7 +19,7 @@ class Parse(NamedTuple):
     units: list[tuple[str, ...]]  # of each word, for n-grams: stems, or morphemes
     content: list[bool]  # whether each word could be a keyword
     readings: list[Reading]  # of each sentence
-    needs: list[Need]
+    dependencies: list[Dependency]
 
 
 @dataclass
@@ -47,7 +47,7 @@ class Rules(Protocol):
     bleu_tokenizer: str  # sacrebleu's name for it; with "none", BLEU counts ROUGE's tokens
 
     def parse(self, words: Sequence[Word], sentences: Sequence[range]) -> Parse:
-        """The units, content words, clauses and needs that the models read."""
+        """The units, content words, clauses and dependencies that the models read."""
 
     def lexemes(self, words: Sequence[Word]) -> list[Lexeme]:
         """One for each word, for flags and blame."""

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 
 from core.editing.trace import Trace
+from core.inspection.flags.boilerplate import boilerplate
 from core.inspection.flags.claims import unsupported_claims
 from core.inspection.flags.cuts import shortenings
 from core.inspection.flags.editing import lost_keywords, not_converged
 from core.inspection.flags.fragments import fragments
-from core.inspection.flags.furniture import furniture
 from core.inspection.flags.grammar import broken_clauses, lost_subjects
 from core.inspection.flags.introductions import missing_introductions
 from core.inspection.flags.kinds import MEANINGS, Flag
@@ -28,7 +28,7 @@ _CHECKS = (
     negations,
     fragments,
     missing_introductions,
-    furniture,
+    boilerplate,
 )
 _ENGLISH_CUTS = (broken_clauses, lost_subjects, lost_qualifications)
 

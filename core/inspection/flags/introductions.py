@@ -23,7 +23,7 @@ _NOW = word_set("year week month season morning summer winter spring weekend tim
 def missing_introductions(found: Alignment) -> Iterator[Flag]:
     """One flag for each thing that is never introduced, on its first mention."""
     seen: set[str] = set()
-    for i, message in sorted([*_opening(found), *_unmet_needs(found)]):
+    for i, message in sorted([*_opening(found), *_unmet_dependencies(found)]):
         if (word := found.summary.words[i]).key not in seen and _has_room(found.summary, i):
             seen.add(word.key)
             yield flag_words(found.summary, "missing_introduction", i, i, message)
@@ -45,12 +45,12 @@ def _opening(found: Alignment) -> Iterator[tuple[int, str]]:
             yield 0, f"The summary opens on “{word.text}”, which points back at nothing."
 
 
-def _unmet_needs(found: Alignment) -> Iterator[tuple[int, str]]:
+def _unmet_dependencies(found: Alignment) -> Iterator[tuple[int, str]]:
     """The copied words that the article introduces in a place that the summary left out."""
     article, summary = found.article, found.summary
     copies = {p: i for i, p in reversed(list(enumerate(found.positions))) if p is not None}
     drawn_on = {article.words[position].sentence for position in copies}
-    for words, met_by in _needs(article.text, article.language):
+    for words, met_by in _dependencies(article.text, article.language):
         i = copies.get(words.start)
         if i is None or any(span.start > words.start for span in met_by):
             continue
@@ -72,8 +72,8 @@ def _unmet_needs(found: Alignment) -> Iterator[tuple[int, str]]:
 
 
 @recent(16)
-def _needs(text: str, language: Language) -> list[tuple[range, list[range]]]:
-    """The article's sure needs, in the positions of its prose."""
+def _dependencies(text: str, language: Language) -> list[tuple[range, list[range]]]:
+    """The article's sure dependencies, in the positions of its prose."""
     article, _ = read_article(text, language)
     prose = read_prose(text, language)
 
@@ -81,6 +81,8 @@ def _needs(text: str, language: Language) -> list[tuple[range, list[range]]]:
         first, last = (int(article.span[p, 0]) for p in (span.start, span[-1]))
         return prose.between(first, last + 1)
 
-    needs = (n for n in article.needs if n.sure and not n.topical and not n.room and n.words)
-    found = ((located(n.words), [located(span) for span in n.met_by if span]) for n in needs)
+    dependencies = (
+        n for n in article.dependencies if n.sure and not n.topical and not n.room and n.words
+    )
+    found = ((located(n.words), [located(span) for span in n.met_by if span]) for n in dependencies)
     return [(words, met_by) for words, met_by in found if words and met_by and all(met_by)]

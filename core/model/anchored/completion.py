@@ -41,6 +41,6 @@ def whole_sentences(article: Article, draft: Sequence[Content]) -> list[Content]
     kept[[article.sentence[words[-1]] for words in article.needed(article.closure(held))]] = True
     mask = article.complete(held & kept[article.sentence])
     order = [n for n in dict.fromkeys(article.sentence[positions].tolist()) if kept[n]]
-    if any(mask[need.words].any() for need in article.needs):
+    if any(mask[dependency.words].any() for dependency in article.dependencies):
         order.sort()
     return article.copies(p for number in order for p in article.sentences[number] if mask[p])

@@ -21,10 +21,10 @@ MAX_CHOICES = 4  # clauses of one sentence that are weighed; shorter ones are si
 # In matched n-grams, for each word of a sentence that is:
 BROKEN_COST = 0.35  # broken
 WHOLE_COST = 0.05  # said whole
-# What is left of a plan's score for each need that it leaves unmet,
+# What is left of a plan's score for each dependency that it leaves unmet,
 UNMET = 0.3
 NOT_YET_MET = 0.85  # and while it may still grow;
-DOUBTFUL = 0.94  # and for all the needs together that aren't sure
+DOUBTFUL = 0.94  # and for all the dependencies together that aren't sure
 
 
 class Gains(NamedTuple):
@@ -82,7 +82,7 @@ def best_plans(
     bonus -= WHOLE_COST * sizes * (sizes >= 0.9 * spoken)
     counts, grams = _count_grams(article, [positions for _, positions in options])
     first, again, repeats = (values[grams].astype(np.float32) for values in gains[:3])
-    wants, meets, sure = _needs(article, [positions for _, positions in options], budget)
+    wants, meets, sure = _dependencies(article, [positions for _, positions in options], budget)
 
     scored: dict[tuple[int, ...], float] = {}
     beam: list[tuple[int, ...]] = [()]
@@ -93,10 +93,10 @@ def best_plans(
             said = counts + counts[held].sum(0)
             value = np.minimum(said, 1) @ first + np.clip(said - 1, 0, repeats) @ again
             length = np.maximum(sizes + sizes[held].sum(), 1)
-            open_needs = (wants | wants[held].any(0)) & ~(meets | meets[held].any(0))
-            unmet = (open_needs & sure).sum(1)
+            still_open = (wants | wants[held].any(0)) & ~(meets | meets[held].any(0))
+            unmet = (still_open & sure).sum(1)
             measure = np.maximum(value + bonus + bonus[held].sum(), 1e-3) / (length + budget)
-            measure *= DOUBTFUL ** (open_needs & ~sure).any(1)
+            measure *= DOUBTFUL ** (still_open & ~sure).any(1)
             fit = measure * np.exp(-strictness * np.log(length / budget) ** 2) * UNMET**unmet
             measure *= NOT_YET_MET**unmet
             free = ~(sentence[:, None] == sentence[held]).any(1)
@@ -127,7 +127,7 @@ def _shortlist(article: Article, gains: Gains, budget: int) -> list[int]:
     ranked = np.argsort(-promise, kind="stable")
     enough = int(np.searchsorted(np.cumsum(sizes[ranked]), 3 * budget)) + 1
     chosen = set(ranked[: max(10, enough)].tolist())
-    for words, met_by, _, room, _ in article.needs:
+    for words, met_by, _, room, _ in article.dependencies:
         helpers = [int(article.sentence[span[-1]]) for span in met_by if span]
         wanted = room or article.sentence[words.start] in ranked[:BEAM]
         if wanted and chosen.isdisjoint(helpers):
@@ -135,18 +135,20 @@ def _shortlist(article: Article, gains: Gains, budget: int) -> list[int]:
     return sorted(chosen)
 
 
-def _needs(article: Article, options: list[np.ndarray], budget: int) -> tuple[np.ndarray, ...]:
-    """Which needs each option has and which it meets, (options, needs); and which are sure."""
+def _dependencies(
+    article: Article, options: list[np.ndarray], budget: int
+) -> tuple[np.ndarray, ...]:
+    """Which dependencies each option has, which it meets, and which of them are sure."""
     used = article.mask(np.concatenate(options))
-    needs = [need for need in article.needs if need.room <= budget and used[need.words].any()]
-    wants, meets = np.zeros((2, len(options), len(needs)), bool)
-    bounds = [(i, s.start, s.stop) for i, need in enumerate(needs) for s in need.met_by]
+    found = [d for d in article.dependencies if d.room <= budget and used[d.words].any()]
+    wants, meets = np.zeros((2, len(options), len(found)), bool)
+    bounds = [(i, s.start, s.stop) for i, d in enumerate(found) for s in d.met_by]
     owner, *spans = np.array(bounds, int).reshape(-1, 3).T
-    own = np.array([(need.words.start, need.words.stop) for need in needs], int).reshape(-1, 2).T
+    own = np.array([(d.words.start, d.words.stop) for d in found], int).reshape(-1, 2).T
     for row, positions in enumerate(options):
         wants[row] = np.less(*np.searchsorted(positions, own))
         meets[row, owner[np.less(*np.searchsorted(positions, spans))]] = True
-    return wants, meets, np.array([need.sure for need in needs], bool)
+    return wants, meets, np.array([d.sure for d in found], bool)
 
 
 def _count_grams(article: Article, options: list[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:

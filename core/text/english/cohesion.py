@@ -9,7 +9,7 @@ from itertools import groupby
 
 import regex
 
-from core.text.clauses import Flaw, Need
+from core.text.clauses import Dependency, Flaw
 from core.text.cohesion import antecedents, lead, one_word, some
 from core.text.english import lexicon as en
 from core.text.words import is_mark, word_set
@@ -53,27 +53,27 @@ _BELIEF = regex.compile(
 _TURNS = word_set("but yet however actually instead now")
 
 
-def find_needs(
+def find_dependencies(
     spelled: Sequence[str], words: Sequence[str], sentences: Sequence[range], flaws: Sequence[Flaw]
-) -> list[Need]:
+) -> list[Dependency]:
     """`words` are `spelled`, folded."""
     names = _Names(spelled, words, sentences)
     first = lead(sentences, flaws)
-    needs = [*names.needs(), *_descriptions(spelled, words, sentences, first)]
-    needs += _short_forms(spelled)
+    dependencies = [*names.dependencies(), *_descriptions(spelled, words, sentences, first)]
+    dependencies += _short_forms(spelled)
     previous = range(0)
     for sentence, flaw, before in zip(sentences, flaws, antecedents(sentences, flaws), strict=True):
         opening = words[sentence.start : sentence.start + 2][words[sentence.start] in _TURNS :]
         if before and not DEMONSTRATIVES.isdisjoint(opening[:1]):  # the very last sentence
             before = previous
-        needs += _pointers(words, sentence, flaw, before, first, names)
+        dependencies += _pointers(words, sentence, flaw, before, first, names)
         previous = sentence
         if words[sentence.start : sentence.stop].count('"') % 2:  # nothing mends half a quotation
-            needs.append(Need(sentence, ()))
+            dependencies.append(Dependency(sentence, ()))
     for sentence, after, flaw in zip(sentences, sentences[1:], flaws[1:], strict=False):
         if _reverses(words[sentence.start : sentence.stop], words[after.start : after.stop], flaw):
-            needs.append(Need(sentence, (after,)))
-    return needs
+            dependencies.append(Dependency(sentence, (after,)))
+    return dependencies
 
 
 def definitions(spelled: Sequence[str]) -> dict[str, int]:
@@ -84,11 +84,11 @@ def definitions(spelled: Sequence[str]) -> dict[str, int]:
     return {spelled[i]: i for i in reversed(list(short)) if counts[spelled[i]] > 1}
 
 
-def _short_forms(spelled: Sequence[str]) -> Iterator[Need]:
+def _short_forms(spelled: Sequence[str]) -> Iterator[Dependency]:
     defined = definitions(spelled)
     for i, word in enumerate(spelled):
         if i > (at := defined.get(word.removesuffix("'s").removesuffix("’s"), i)):
-            yield Need(one_word(i), (one_word(at),))
+            yield Dependency(one_word(i), (one_word(at),))
 
 
 class _Names:
@@ -113,14 +113,14 @@ class _Names:
                 )
         self.people = self._people(len(words))
 
-    def needs(self) -> Iterator[Need]:
+    def dependencies(self) -> Iterator[Dependency]:
         """A surname, a given name or a short form needs an earlier mention in full."""
         for run in self.runs:
             mentions = some(self.full.get(self.words[run[0]], [])) if len(run) == 1 else ()
             if earlier := tuple(mention for mention in mentions if mention.start < run.start):
-                yield Need(run, earlier)
+                yield Dependency(run, earlier)
             if self._described(run):
-                yield Need(run, (one_word(run.stop + 2),))
+                yield Dependency(run, (one_word(run.stop + 2),))
 
     def _described(self, run: range) -> bool:
         """Whether this is a name's first mention, and only the words after it say who it is."""
@@ -188,7 +188,7 @@ class _Names:
 
 def _pointers(
     words: Sequence[str], sentence: range, flaw: Flaw, before: range, first: range, names: _Names
-) -> Iterator[Need]:
+) -> Iterator[Dependency]:
     spoken = [i for i in sentence if not is_mark(words[i])]
     unquoted = _unquoted(words, sentence)
     pronoun = next((i for i in unquoted if words[i] in PERSONAL), None)
@@ -197,24 +197,24 @@ def _pointers(
         named = any(names.named[i] for i in unquoted if i < pronoun)
         early = words[pronoun] in {"he", "she"} or pronoun in spoken[:3]
         if not named and (person[-1].start < sentence.start if person else early):
-            yield Need(one_word(pronoun), person or (before,))
+            yield Dependency(one_word(pronoun), person or (before,))
             if pronoun == spoken[0]:
                 return
     if sentence.start <= first.start:
         return
     if flaw == Flaw.ANAPHORIC and spoken and words[spoken[0]] in en.SPEAKERS:
-        yield Need(sentence, (range(sentence.start),))
+        yield Dependency(sentence, (range(sentence.start),))
     elif flaw == Flaw.ANAPHORIC or _COMPARING.search(" ".join(words[i] for i in spoken[:12])):
-        yield Need(sentence, (before,))
+        yield Dependency(sentence, (before,))
     elif pointing := [i for i in unquoted if words[i] in PERSONAL | _IMPERSONAL]:
         at = pointing[0]
         things = (i for i in range(sentence.start, at) if words[i] in {"a", "an", "the"})
         alone = not any(names.spelled[i + 1].islower() for i in things)
         reports = words[at - 1] in en.REPORTING_VERBS  # "Elm Corp announced it would"
         if words[at] == "it" and words[at - 1].endswith("ed") and alone and not reports:
-            yield Need(one_word(at), (before,))
+            yield Dependency(one_word(at), (before,))
         # Its antecedent may be in the sentence, but it had better not open a summary.
-        yield Need(one_word(at), (range(sentence.start),), sure=False)
+        yield Dependency(one_word(at), (range(sentence.start),), sure=False)
 
 
 def _unquoted(words: Sequence[str], sentence: range) -> list[int]:
@@ -227,7 +227,7 @@ def _unquoted(words: Sequence[str], sentence: range) -> list[int]:
 
 def _descriptions(
     spelled: Sequence[str], words: Sequence[str], sentences: Sequence[range], first: range
-) -> Iterator[Need]:
+) -> Iterator[Dependency]:
     """A subject such as "the company" needs an earlier mention of its noun, or else the lead."""
     mentions: dict[str, list[range]] = defaultdict(list)
     for sentence in sentences:
@@ -241,9 +241,9 @@ def _descriptions(
             )
             named = spelled[i + 2][0].isupper()
             if opens and not named and (general or i == sentence.start):
-                yield Need(one_word(i + 1), some(mentions[noun]) or (first,), sure=general)
+                yield Dependency(one_word(i + 1), some(mentions[noun]) or (first,), sure=general)
             elif not named:  # it had better not open a summary
-                yield Need(one_word(i + 1), (range(sentence.start),), sure=False)
+                yield Dependency(one_word(i + 1), (range(sentence.start),), sure=False)
         for i in sentence:
             mentions[words[i].removesuffix("'s")].append(one_word(i))
 

@@ -7,7 +7,7 @@ import regex
 
 from core.text.clauses import Flaw, Reading
 from core.text.english.clauses import read_sentence
-from core.text.english.cohesion import definitions, find_needs
+from core.text.english.cohesion import definitions, find_dependencies
 from core.text.english.lexicon import (
     FUNCTION_WORDS,
     is_content,
@@ -43,8 +43,8 @@ class English:
             )
         ]
         flaws = [reading.flaw for reading in readings]
-        needs = find_needs(spelled, folded, sentences, flaws)
-        return Parse(list(map(stems, folded)), content, readings, needs)
+        dependencies = find_dependencies(spelled, folded, sentences, flaws)
+        return Parse(list(map(stems, folded)), content, readings, dependencies)
 
     def lexemes(self, words: Sequence[Word]) -> list[Lexeme]:
         """Any capitalised content word is a name, also one that opens its sentence."""

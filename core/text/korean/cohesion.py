@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 
 import regex
 
-from core.text.clauses import Flaw, Need, Reading
+from core.text.clauses import Dependency, Flaw, Reading
 from core.text.cohesion import antecedents, lead, one_word, some
 from core.text.korean.clauses import find_subject
 from core.text.rules import Morpheme
@@ -32,15 +32,15 @@ _REFUTES = regex.compile(
 _TURNS = word_set("그러나 하지만 그런데 다만 이는 이에")
 
 
-def find_needs(
+def find_dependencies(
     words: Sequence[str],
     parts: Sequence[Sequence[Morpheme]],
     sentences: Sequence[range],
     readings: Sequence[Reading],
-) -> list[Need]:
+) -> list[Dependency]:
     flaws = [reading.flaw for reading in readings]
     first = lead(sentences, flaws)
-    needs, previous = list(_surnames(words, parts)), range(0)
+    dependencies, previous = list(_surnames(words, parts)), range(0)
     mentions: dict[str, list[range]] = defaultdict(list)
     for sentence, reading, before in zip(
         sentences, readings, antecedents(sentences, flaws), strict=True
@@ -54,14 +54,18 @@ def find_needs(
             titled = len(spoken) > 1 and _is_surname(words, parts, spoken[0])
             points = _POINTING.search(opening) and not titled and not opening.startswith("이 사건")
             if points and not opening.startswith("이들"):
-                needs.append(Need(sentence, (previous,)))
+                dependencies.append(Dependency(sentence, (previous,)))
             elif subject is None or reading.flaw == Flaw.ANAPHORIC:
-                needs.append(Need(sentence, (before,), topical=reading.flaw != Flaw.ANAPHORIC))
+                dependencies.append(
+                    Dependency(sentence, (before,), topical=reading.flaw != Flaw.ANAPHORIC)
+                )
             elif not _TOPICAL.isdisjoint(words[i] for i in spoken[:3]):
-                needs.append(Need(sentence, (first,), topical=True))
+                dependencies.append(Dependency(sentence, (first,), topical=True))
             elif not titled and not _is_named([parts[i] for i in spoken[: subject + 1]]):
                 noun = _noun(parts[spoken[subject]])
-                needs.append(Need(sentence, some(mentions[noun]) or (first,), topical=True))
+                dependencies.append(
+                    Dependency(sentence, some(mentions[noun]) or (first,), topical=True)
+                )
         previous = sentence
         for i in spoken:
             noun = _noun(parts[i])
@@ -69,8 +73,8 @@ def find_needs(
                 mentions[noun[cut:]].append(one_word(i))
     for sentence, after in zip(sentences, sentences[1:], strict=False):
         if words[after.start] in _TURNS and _REFUTES.search(" ".join(words[i] for i in after)):
-            needs.append(Need(sentence, (after,)))
-    return needs
+            dependencies.append(Dependency(sentence, (after,)))
+    return dependencies
 
 
 def _noun(word: Sequence[Morpheme]) -> str:
@@ -88,7 +92,7 @@ def _is_surname(words: Sequence[str], parts: Sequence[Sequence[Morpheme]], i: in
     return alone and i + 1 < len(words) and _TITLE.fullmatch(words[i + 1]) is not None
 
 
-def _surnames(words: Sequence[str], parts: Sequence[Sequence[Morpheme]]) -> Iterator[Need]:
+def _surnames(words: Sequence[str], parts: Sequence[Sequence[Morpheme]]) -> Iterator[Dependency]:
     """A surname with a title needs the full name, and "A씨" its first mention."""
     full: dict[str, list[range]] = defaultdict(list)
     for i, word in enumerate(words):
@@ -97,10 +101,10 @@ def _surnames(words: Sequence[str], parts: Sequence[Sequence[Morpheme]]) -> Iter
             r"([a-z]|\w모)(?:씨|군|양)", word + words[i + 4] if aged else word
         ):
             if full[lettered[0]]:
-                yield Need(one_word(i), (full[lettered[0]][0],))
+                yield Dependency(one_word(i), (full[lettered[0]][0],))
             full[lettered[0]].append(one_word(i))
         elif _is_surname(words, parts, i) or regex.fullmatch(r"\w씨\w?", word):
             if full[word[0]]:
-                yield Need(one_word(i), some(full[word[0]]))
+                yield Dependency(one_word(i), some(full[word[0]]))
         elif parts[i] and parts[i][0].tag == "NNP" and len(parts[i][0].form) == 3:
             full[word[0]].append(one_word(i))

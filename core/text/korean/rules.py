@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from core.text.english.rules import English
 from core.text.korean.analyser import MARK_TAGS, analyse_words, has_content, kiwi
 from core.text.korean.clauses import read_sentence
-from core.text.korean.cohesion import find_needs
+from core.text.korean.cohesion import find_dependencies
 from core.text.rules import NOT, Lexeme, Morpheme, Parse
 from core.text.words import Word, fold, is_mark
 
@@ -25,8 +25,8 @@ class Korean:
         parts = [slice(sentence.start, sentence.stop) for sentence in sentences]
         units = [tuple(morpheme.form for morpheme in word) for word in tagged]
         readings = [read_sentence(spelled[part], tagged[part]) for part in parts]
-        needs = find_needs(spelled, tagged, sentences, readings)
-        return Parse(units, list(map(has_content, tagged)), readings, needs)
+        dependencies = find_dependencies(spelled, tagged, sentences, readings)
+        return Parse(units, list(map(has_content, tagged)), readings, dependencies)
 
     def lexemes(self, words: Sequence[Word]) -> list[Lexeme]:
         """A word in which Kiwi finds no morpheme is read as English."""

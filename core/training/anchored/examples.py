@@ -14,7 +14,7 @@ from core.model.config import ModelConfig
 from core.model.selection.reference import Reference
 from core.text.article import Article
 from core.text.body import read_body
-from core.text.furniture import find_furniture
+from core.text.boilerplate import find_boilerplate
 from core.training.anchored.targets import Targets
 from core.training.cache import StateCache
 from core.training.corpora import Pair
@@ -59,7 +59,7 @@ def prepare(
 
 
 def _words(text: str) -> list[str]:
-    return [word.text for word in read_body(text, find_furniture(text)).words]
+    return [word.text for word in read_body(text, find_boilerplate(text)).words]
 
 
 def vocabulary(examples: Sequence[AnchoredExample], size: int) -> list[str]:

@@ -372,7 +372,7 @@ def test_the_api_names_bad_input_and_hides_the_pages_own_events(server):
     assert "/summarize" in routes and routes <= {"/summarize", "/score", "/compare"}
 
 
-def test_furniture_is_grey_and_a_caution_stands_above_the_summary(visit):
+def test_boilerplate_is_grey_and_a_caution_stands_above_the_summary(visit):
     page = visit()
     review = " I saw the goat, and my train was late, so I walked. I blame the zoo."
     summarize(page, f"By Ana Ide\n{ARTICLE}{review}\nSubscribe for $1 a week.")

@@ -4,7 +4,7 @@ import random
 import textwrap
 
 import pytest
-from test_furniture import KOREAN, PROSE, sentences
+from test_boilerplate import KOREAN, PROSE, sentences
 
 from core.text.genre import detect_genre
 from core.text.markup import MAX_ASIDE, plain_text

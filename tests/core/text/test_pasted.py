@@ -96,7 +96,7 @@ def test_a_hyphen_at_a_line_s_end_goes_unless_it_belongs(broken, whole):
     assert join_broken_words(broken, words.__contains__) == whole
 
 
-def test_furniture_changes_nothing_and_is_in_the_trace():
+def test_boilerplate_changes_nothing_and_is_in_the_trace():
     page = f"Menu Search\nBy Ana Ide\nPORT ELM (Wire) - {ARTICLE}\n© 2031 Elm Courier"
     trace = editksum.summarize(page)
     assert_true_trace(trace)

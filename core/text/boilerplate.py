@@ -1,4 +1,4 @@
-"""Page furniture: all that comes along with a pasted article and is not its prose.
+"""Page boilerplate: all that comes along with a pasted article and is not its prose.
 
 Most of it gives itself away by its shape, as a line that is no sentence. The patterns here are for
 the rest: whole sentences that speak of the page, and labels that stand in a line of prose.
@@ -21,7 +21,7 @@ FRONT_MATTER = 3000  # characters, within which a paper's abstract begins
 LONG = 30  # words of a line that is prose even without a stop
 
 
-class Furniture(NamedTuple):
+class Boilerplate(NamedTuple):
     start: int
     end: int
     kind: str
@@ -108,7 +108,7 @@ _CELLS = regex.compile(r"\S *\t+ *\S|\|.*\||\S {3,}\S.*\S {3,}\S")
 _FENCE = regex.compile(r"[\[<][^\[\]]*[\]>]|\[.*\](?<!\[\d+\])", regex.DOTALL)
 
 
-def find_furniture(text: str) -> list[Furniture]:
+def find_boilerplate(text: str) -> list[Boilerplate]:
     """In order, and never all of the text."""
     lines = logical_lines(text)
     said = [_CITATION.sub("", text[line]) for line in lines]
@@ -141,9 +141,9 @@ def find_furniture(text: str) -> list[Furniture]:
     loose = sum(count_words(s) for s, kind in zip(said, kinds, strict=True) if kind == "heading")
     if prose < min(MIN_PROSE, loose):
         kinds = [None if kind == "heading" else kind for kind in kinds]
-    found: list[Furniture] = []
+    found: list[Boilerplate] = []
     for line, kind in zip(lines, kinds, strict=True):
-        found += [Furniture(line.start, line.stop, kind)] if kind else _within(text, line)
+        found += [Boilerplate(line.start, line.stop, kind)] if kind else _within(text, line)
     found = sorted([*found, *_repeated_lead(text, lines, found)])
     left = count_words(text) - sum(count_words(text[start:end]) for start, end, _ in found)
     return found if left > 3 else []
@@ -209,7 +209,9 @@ def _is_front(text: str) -> bool:
     return len(regex.findall(r"(?<!\S)\p{Ll}+[,.]?(?!\S)", text)) < count_words(text) / 2
 
 
-def _repeated_lead(text: str, lines: list[slice], found: list[Furniture]) -> Iterator[Furniture]:
+def _repeated_lead(
+    text: str, lines: list[slice], found: list[Boilerplate]
+) -> Iterator[Boilerplate]:
     """The opening sentences, where a later line has them again, as under a page's own summary."""
     for start, end, _ in found:
         text = text[:start] + " " * (end - start) + text[end:] if start < FRONT_MATTER else text
@@ -218,7 +220,7 @@ def _repeated_lead(text: str, lines: list[slice], found: list[Furniture]) -> Ite
         for sentence in _SENTENCE.finditer(text, line.start, line.stop):
             words, (start, end) = " ".join(fold(sentence[0]).split()), sentence.span()
             if opening.get(words, line) != line and not any(start < f.end <= end for f in found):
-                yield Furniture(start, end, "repeat")
+                yield Boilerplate(start, end, "repeat")
             elif len(opening) < 3 and count_words(words) > 5:
                 opening[words] = line
 
@@ -227,23 +229,23 @@ def _may_be_caption(line: str) -> bool:
     return count_words(line) <= 35 and len(_SENTENCE.findall(line)) <= 2 and line[0] not in '"“'
 
 
-def _within(text: str, line: slice) -> Iterator[Furniture]:
-    """The furniture that shares a line with prose."""
+def _within(text: str, line: slice) -> Iterator[Boilerplate]:
+    """The boilerplate that shares a line with prose."""
     at = line.start
     for _ in range(2):  # "(서울=…) 김 기자 =" may come in two parts
         if label := _DATELINE.match(text, at, min(line.stop, at + 200)):
-            yield Furniture(at, label.end(), "dateline")
+            yield Boilerplate(at, label.end(), "dateline")
             at = label.end() + text.startswith(" ", label.end())
     for sentence in _SENTENCE.finditer(text, at, line.stop):
         signed = sentence.start() > at and regex.fullmatch(r"(?:\S+ ){0,3}\S+@\S+\w", sentence[0])
         if signed or (len(sentence[0]) < 200 and _ABOUT_THE_PAGE.search(sentence[0])):
             yield from _citations(text, at, sentence.start())
-            yield Furniture(sentence.start(), sentence.end(), "notice")
+            yield Boilerplate(sentence.start(), sentence.end(), "notice")
             at = sentence.end()
     yield from _citations(text, at, line.stop)
 
 
-def _citations(text: str, start: int, end: int) -> Iterator[Furniture]:
+def _citations(text: str, start: int, end: int) -> Iterator[Boilerplate]:
     for mark in _CITATION.finditer(text, start, end):
         kind = "tag" if mark[0].startswith("<") or "pens " in mark[0] else "citation"
-        yield Furniture(mark.start(), mark.end(), kind)
+        yield Boilerplate(mark.start(), mark.end(), kind)

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from core.text.article import read_article
 from core.text.body import read_body
+from core.text.boilerplate import find_boilerplate
 from core.text.detokenize import detokenize
-from core.text.furniture import find_furniture
 from core.text.genre import detect_genre
 from core.text.hyphens import join_korean_words
 from core.text.markup import plain_text
@@ -28,7 +28,7 @@ KOREAN = [
 
 def sentences(pasted):
     text = plain_text(pasted)
-    return read_body(text, find_furniture(text)).sentence_texts()
+    return read_body(text, find_boilerplate(text)).sentence_texts()
 
 
 @pytest.mark.parametrize(
@@ -49,7 +49,7 @@ def sentences(pasted):
         "[dredge --depth 6]",
     ],
 )
-def test_a_line_of_furniture_is_set_aside_wherever_it_stands(line):
+def test_a_line_of_boilerplate_is_set_aside_wherever_it_stands(line):
     for at in range(len(PROSE)):
         assert sentences("\n".join([*PROSE[:at], line, *PROSE[at:]])) == PROSE
 
@@ -65,7 +65,7 @@ def test_a_line_of_furniture_is_set_aside_wherever_it_stands(line):
         "북항 뱃길, 두 해 만에 다시 깊어진다",
     ],
 )
-def test_korean_furniture(line):
+def test_korean_boilerplate(line):
     assert sentences("\n".join([line, *KOREAN, line])) == KOREAN
 
 
@@ -102,7 +102,7 @@ def test_citation_marks(mark):
         "The tag <div> opens a block, and 2 * 3 * 4 is 24.",
     ],
 )
-def test_prose_that_looks_like_furniture_stays(sentence):
+def test_prose_that_looks_like_boilerplate_stays(sentence):
     lines = [PROSE[0], sentence, *PROSE[1:], "© 2031 Elm Courier"]
     assert sentences("\n".join(lines)) == lines[:-1]
 
@@ -161,10 +161,10 @@ PIECES = [*PROSE, *KOREAN, "\n", "\n\n", " ", "[1]", "(CNN)", "Sign up.", "By An
 @settings(derandomize=True, deadline=None, max_examples=150)
 @given(st.lists(st.sampled_from(PIECES), min_size=1, max_size=12).map("".join))
 def test_every_letter_is_either_in_a_word_or_set_aside(text):
-    furniture = find_furniture(text)
-    body = read_body(text, furniture)
+    boilerplate = find_boilerplate(text)
+    body = read_body(text, boilerplate)
     assert [text[start:end] for start, end in body.spans] == [word.text for word in body.words]
-    covered = sorted(i for start, end, *_ in [*furniture, *body.spans] for i in range(start, end))
+    covered = sorted(i for start, end, *_ in [*boilerplate, *body.spans] for i in range(start, end))
     assert len(covered) == len(set(covered))
     assert {i for i, letter in enumerate(text) if letter.isalnum()} <= set(covered)
 

@@ -1,4 +1,4 @@
-"""Page furniture that a summary took for prose: a dateline, a byline, a caption, a notice."""
+"""Page boilerplate that a summary took for prose: a dateline, a byline, a caption, a notice."""
 
 from collections.abc import Iterator
 
@@ -7,8 +7,8 @@ import regex
 from core.inspection.flags.kinds import Flag, flag_words
 from core.recent import recent
 from core.text.alignment import Alignment
+from core.text.boilerplate import Boilerplate, find_boilerplate
 from core.text.english.lexicon import FUNCTION_WORDS
-from core.text.furniture import Furniture, find_furniture
 
 MIN_COPIED = 0.8  # of a piece's words
 DATELINE = 5  # words
@@ -19,13 +19,13 @@ _OF_THE_PAGE = regex.compile(
     r" (?:video|gallery) (?:above|below)|(?:pictured|see) (?:above|below|left|right)"
     r"|join the conversation|check out (?:the|our) gallery)\b|\( ?(?:pictured|left|right|above) ?\)"
 )
-_found = recent(16)(find_furniture)
+_found = recent(16)(find_boilerplate)
 
 
-def furniture(found: Alignment) -> Iterator[Flag]:
+def boilerplate(found: Alignment) -> Iterator[Flag]:
     summary = found.summary
     pieces = [piece for piece in _found(summary.text) if _in_summary(summary.text, piece)]
-    spans = [Furniture(m.start(), m.end(), "notice") for m in _OF_THE_PAGE.finditer(summary.text)]
+    spans = [Boilerplate(m.start(), m.end(), "notice") for m in _OF_THE_PAGE.finditer(summary.text)]
     taken: set[int] = set()
     for start, end, kind in [*pieces, *spans, *_copied(found), *_dateline(found)]:
         words = summary.between(start, end)
@@ -35,7 +35,7 @@ def furniture(found: Alignment) -> Iterator[Flag]:
             yield flag_words(summary, "furniture", words[0], words[-1], message)
 
 
-def _in_summary(text: str, piece: Furniture) -> bool:
+def _in_summary(text: str, piece: Boilerplate) -> bool:
     """A summary may itself be in lines that are no sentences, or have labels such as "Results:"."""
     labelled = text[piece.start : piece.end].rstrip().endswith((":", "."))
     return piece.kind in {"citation", "notice", "tag"} or (
