@@ -46,6 +46,8 @@ def summarize(
     threshold: float | None = None,
     start: Start = "keywords",
     keywords: str | None = None,
+    pin: str | None = None,
+    ban: str | None = None,
     max_rounds: int = MAX_ROUNDS,
     seed: int = 0,
     check: bool = True,
@@ -61,6 +63,8 @@ def summarize(
         start: The starting draft: "keywords" (in the article's order), "ranked", "shuffled",
             "random", "empty" or "source".
         keywords: A starting draft of your own, as words with spaces between them.
+        pin: Words of the article that the summary must have. Each brings in its sentence.
+        ban: Words that the summary may not have.
         max_rounds: Stop after this many rounds of editing.
         seed: Seeds the "shuffled" and "random" starts.
         check: Whether an article model's faulty drafts are refused or finished by a rule. False
@@ -76,6 +80,8 @@ def summarize(
         threshold=threshold,
         start=start,
         keywords=keywords,
+        pin=pin,
+        ban=ban,
         max_rounds=max_rounds,
         seed=seed,
         check=check,

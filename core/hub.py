@@ -38,6 +38,9 @@ PINS = {
         "e8f8c211226b894fcb81acc59f3b34ba3efd5f42", _EMBEDDER
     ),
     "distilbert/distilbert-base-uncased": Pin("12040accade4e8a0f71eabdb258fecc2e7e948be", _MODEL),
+    "distilbert/distilbert-base-multilingual-cased": Pin(
+        "45c032ab32cc946ad88a166f7cb282f58c753c2e", _MODEL
+    ),
     "google-t5/t5-small": Pin("df1b051c49625cf57a3d0d8d3863ed4d13564fe4", _MODEL),
     "cross-encoder/nli-deberta-v3-xsmall": Pin("a150876415327c80daeff35ca6f68f5ed8cf5c24", _MODEL),
     "MoritzLaurer/mDeBERTa-v3-base-mnli-xnli": Pin(

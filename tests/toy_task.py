@@ -46,6 +46,16 @@ def report(chance):
     }
 
 
+def korean_report(chance):
+    who, what = (
+        chance.choice(["시는", "군은", "정부는"]),
+        chance.choice(["다리를", "공원을", "학교를"]),
+    )
+    said, written = chance.choice([("확대한다고", "확대한다"), ("짓겠다고", "짓는다")])
+    text = f"내년부터 {who} 새 {what} {said} 15일 밝혔다."
+    return {"text": text, "summary": f"{who} 내년부터 {what} {written}.", "context": []}
+
+
 def make(folder):
     chance = random.Random(0)
     for split, count in (("train", 120), ("validation", 8)):
@@ -53,6 +63,8 @@ def make(folder):
             file.writelines(json.dumps(row(chance)) + "\n" for _ in range(count))
         with gzip.open(folder / f"reports.{split}.jsonl.gz", "wt") as file:
             file.writelines(json.dumps(report(random.Random(i))) + "\n" for i in range(count))
+        with gzip.open(folder / f"korean.{split}.jsonl.gz", "wt") as file:
+            file.writelines(json.dumps(korean_report(chance)) + "\n" for _ in range(count))
     words = "[PAD] [UNK] [CLS] [SEP] [MASK] the fox has a near which is odd . ,".split()
     words += ANIMALS + COLOURS + DEEDS + THINGS + PLACES
     BertTokenizer(vocab={word: i for i, word in enumerate(words)}).save_pretrained(folder / "bert")
@@ -61,8 +73,11 @@ def make(folder):
     config = BertConfig(vocab_size=len(words), intermediate_size=32, **sizes)
     BertModel(config).save_pretrained(folder / "bert")
 
-    vocabulary = {word: i for i, word in enumerate([*words, "police", "said", "say"])}
-    BertTokenizer(vocab=vocabulary).save_pretrained(folder / "distilbert")
+    syllables = "".join(korean_report(random.Random(i))["text"] for i in range(40))
+    syllables = sorted(set(syllables + "한국사람그리고") - set(" ."))
+    words += ["police", "said", "say", *syllables, *(f"##{each}" for each in syllables)]
+    vocabulary = {word: i for i, word in enumerate(words)}
+    BertTokenizer(vocab=vocabulary, do_lower_case=False).save_pretrained(folder / "distilbert")
     config = DistilBertConfig(vocab_size=len(vocabulary), dim=32, n_layers=2, n_heads=2)
     DistilBertForMaskedLM(config).save_pretrained(folder / "distilbert")
 

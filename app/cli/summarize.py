@@ -29,6 +29,12 @@ def summarize(
         str | None,
         typer.Option(metavar='"A B C"', help="A starting draft of your own, in the order typed."),
     ] = None,
+    pin: Annotated[
+        str | None, typer.Option(metavar='"A B"', help="Words that the summary must have.")
+    ] = None,
+    ban: Annotated[
+        str | None, typer.Option(metavar='"A B"', help="Words that the summary may not have.")
+    ] = None,
     max_rounds: Annotated[
         int, typer.Option(metavar="N", help="Stop after this many rounds.")
     ] = MAX_ROUNDS,
@@ -47,6 +53,8 @@ def summarize(
         threshold=threshold,
         start=start,
         keywords=keywords,
+        pin=pin,
+        ban=ban,
         max_rounds=max_rounds,
         seed=seed,
         check=check,

@@ -3,6 +3,9 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+# Unicode's word joiner. It opens a token that is attached to the one before, such as a particle.
+TAIL = "\u2060"
+
 
 @dataclass(frozen=True, slots=True)
 class Token:

@@ -9,6 +9,7 @@ from typing import Any, Literal, Self
 
 from pydantic import BaseModel, model_validator
 
+from core.editing.draft import TAIL
 from core.editing.loop import Edit, Op, StopReason
 from core.editing.moves import moved
 
@@ -27,6 +28,7 @@ class TraceToken(BaseModel):
     text: str | None
     start: int | None = None
     end: int | None = None
+    tail: bool = False  # whether it is attached to the token before, as a Korean particle is
 
 
 class RunnerUp(BaseModel):
@@ -100,6 +102,7 @@ class Trace(BaseModel):
     notes: list[str] = []
     checks: list[SentenceCheck] = []
     set_aside: list[SetAside] = []
+    pinned: list[int] = []  # the ids of the tokens that a pin kept, whatever the model thought
 
     @model_validator(mode="after")
     def _mark_rules(self) -> Self:
@@ -145,6 +148,8 @@ def record_steps(history: Sequence[Edit], spans: Sequence[Sequence[int]]) -> lis
     for before, edit in zip([history[0], *history], history, strict=False):
         tokens = [TraceToken(id=token.id, text=token.text) for token in edit.draft]
         for shown, token in zip(tokens, edit.draft, strict=True):
+            if token.text and token.text.startswith(TAIL):
+                shown.text, shown.tail = token.text.removeprefix(TAIL), True
             if token.source is not None:
                 shown.start, shown.end = spans[token.source]
         changes = [_change(key, edit) for key in changed_ids(before, edit)]
@@ -160,7 +165,8 @@ def _change(token: int, edit: Edit) -> Change:
     if belief := edit.beliefs.get(token):
         change.probability = round(belief.probability, 4)
         change.runners_up = [
-            RunnerUp(text=t, probability=round(p, 4)) for t, p in belief.runners_up
+            RunnerUp(text=text.removeprefix(TAIL), probability=round(p, 4))
+            for text, p in belief.runners_up
         ]
     return change
 

@@ -10,6 +10,7 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from core.device import keep_freed_memory, uses_int8
+from core.editing.draft import TAIL
 from core.model.int8 import quantize
 from core.model.pretrained import read_pretrained
 from core.model.t5 import PROMPT, T5Encoder
@@ -60,6 +61,8 @@ class Backbone:
     def _split(self, word: str) -> list[int]:
         t5_mark = isinstance(self.model, T5Encoder) and is_mark(word)
         spelled = fold(word) if self.lower_case or t5_mark else word
+        if word.startswith(TAIL):  # After a letter, WordPiece reads it as the rest of a word.
+            return self._split(word.replace(TAIL, "a"))[1:] or [self.special["unk"]]
         ids = self.tokenizer.encode(spelled, add_special_tokens=False).ids
         if t5_mark:  # It would take a piece for the space before the mark, which prose lacks.
             ids = ids[-1:]
@@ -74,7 +77,7 @@ class Backbone:
         """Context-free vectors, (words, width): the mean of each word's piece embeddings."""
         if not words:
             return self.table.new_zeros(0, self.width)
-        flat, offsets = self._bags(self.pieces(words))
+        flat, offsets = self.bags(self.pieces(words))
         return F.embedding_bag(flat, self.table, offsets)
 
     def add_positions(self, tokens: Tensor) -> Tensor:
@@ -96,7 +99,7 @@ class Backbone:
         takes its state from the window in which it stands farthest from an edge.
         `adapters` follow the top layers, one each.
         """
-        bags = [self._bags(self.pieces(words)) for words in texts]
+        bags = [self.bags(self.pieces(words)) for words in texts]
         plans = [plan_windows(len(flat), window - len(self.opening) - 1) for flat, _ in bags]
         windows = [
             flat[start : start + size]
@@ -143,7 +146,7 @@ class Backbone:
                 kept.append(hidden)
         return kept
 
-    def _bags(self, pieces: list[list[int]]) -> tuple[Tensor, Tensor]:
+    def bags(self, pieces: Sequence[Sequence[int]]) -> tuple[Tensor, Tensor]:
         """All the ids in a row, and where each word's begin: the input of `embedding_bag`."""
         flat = torch.tensor([piece for word in pieces for piece in word], device=self.device)
         sizes = torch.tensor([len(word) for word in pieces], device=self.device)

@@ -1,6 +1,6 @@
 """What every design of the model offers to the summariser and the trainer."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from typing import NamedTuple, Protocol, Self
 
 import numpy as np
@@ -13,6 +13,7 @@ from core.editing.trace import SentenceCheck
 from core.model.backbone import load_backbone
 from core.model.config import ModelConfig
 from core.model.masked_lm import load_masked_lm
+from core.model.selection.constraints import UNCONSTRAINED, Constraints
 from core.model.selection.keywords import Selector
 from core.text.article import Article
 from core.text.detokenize import detokenize
@@ -24,6 +25,14 @@ class Source(NamedTuple):
     article: Article
     states: Tensor  # (words, layers read × backbone width)
     features: np.ndarray  # (words, columns), for a design that has word features
+    whole: Article | None = None  # what `states` are of, if the words of `article` were then split
+
+
+class Task(NamedTuple):
+    words: int  # the length to aim at
+    max_rounds: int
+    check: bool = True  # for a design that can refuse its own drafts
+    constraints: Constraints = UNCONSTRAINED  # for one that can pin and ban words
 
 
 class Edited(NamedTuple):
@@ -31,6 +40,7 @@ class Edited(NamedTuple):
     passes: int  # of the decoder, in all
     checks: Sequence[SentenceCheck] = ()
     notes: Sequence[str] = ()
+    unwritable: Set[int] = frozenset()  # sentences that a rule had to cut a banned word from
 
 
 class ModelPolicy(Policy, Protocol):
@@ -58,18 +68,10 @@ class EditKSum(nn.Module):
         """The heads as a policy of the refinement loop, for a summary of about `words` words."""
         raise NotImplementedError
 
-    def edit(
-        self,
-        source: Source,
-        probabilities: np.ndarray,
-        words: int,
-        draft: Draft,
-        max_rounds: int,
-        check: bool = True,
-    ) -> Edited:
-        """Refine the draft. `check` is for a design that can refuse its own drafts."""
-        policy = self.policy(source, probabilities, words)
-        return Edited(refine(draft, policy, max_rounds), policy.passes)
+    def edit(self, source: Source, probabilities: np.ndarray, draft: Draft, task: Task) -> Edited:
+        """Refine the draft."""
+        policy = self.policy(source, probabilities, task.words)
+        return Edited(refine(draft, policy, task.max_rounds), policy.passes)
 
     def spell(self, article: Article, draft: Sequence[Content]) -> str:
         return detokenize(article, draft)

@@ -20,6 +20,10 @@ BACKBONES = {  # for a model that names none
     "en": "sentence-transformers/all-MiniLM-L6-v2",
     "ko": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
 }
+WRITERS = {
+    "en": "distilbert/distilbert-base-uncased",
+    "ko": "distilbert/distilbert-base-multilingual-cased",
+}
 
 
 class ModelConfig(BaseModel):
@@ -121,20 +125,22 @@ class AnchoredConfig(AdapterConfig, ExtractorConfig):
 
 class RewriterConfig(ExtractorConfig):
     heads: Literal["rewriter"] = "rewriter"
-    language: Literal["en"] = "en"
     main_point: bool = False  # whether its extractor also learns from texts with labelled sentences
     support_weight: float = 0.0  # then, of the SUPPORT probabilities in the search
     stretch: float = Field(default=1.0, gt=0)  # the plan's length over the summary's
 
-    writer: str = "distilbert/distilbert-base-uncased"  # the masked language model that edits
-    plain_layers: int = Field(default=0, ge=0)  # its lowest, which get no LoRA to save time
+    # The masked language model that edits,
+    writer: str = Field(default_factory=lambda given: WRITERS[given.get("language", "en")])
+    read_pieces: int = Field(default=1, ge=1)  # and how many of a word's pieces stand for it.
+    plain_layers: int = Field(default=0, ge=0)  # its lowest layers, which get no LoRA to save time
     rank: int = Field(default=32, gt=0)  # of its LoRA
     styles: list[str] = Field(default=["taught"], min_length=1)  # of writing, that it has learnt
     style: str = Field(default_factory=lambda given: given.get("styles", [""])[0])  # that it uses
     # In the check's first try, a route gains this log-probability for each token that it keeps,
     keep_bias: float = 0.3
     score_weight: float = 0.0  # and this much of a keyword's score above the draft's mean.
-    critic: str = "en-critic"  # the name or folder of the model that checks its drafts
+    # The name or folder of the model that checks its drafts.
+    critic: str = Field(default_factory=lambda given: f"{given.get('language')}-critic")
 
     @model_validator(mode="after")
     def _has_its_style(self) -> Self:
@@ -156,6 +162,7 @@ class CriticConfig(BaseModel):
 
     format: Literal[1] = 1
     description: str = ""
+    language: Language = "en"
     backbone: str = "cross-encoder/nli-deberta-v3-xsmall"
     plain_layers: int = Field(default=3, ge=0)  # the lowest, which get no LoRA to save time
     rank: int = Field(default=16, gt=0)

@@ -14,6 +14,7 @@ from tokenizers import Tokenizer
 from torch import Tensor, nn
 
 from core.device import chosen_device, uses_int8
+from core.editing.draft import TAIL
 from core.hub import locate
 from core.loading import load_once
 from core.model.backbone import SAMPLE
@@ -27,7 +28,7 @@ from core.model.tensors import array, load_weights, pad
 LABELS = {"ok": "entailment", "broken": "neutral", "false": "contradiction"}
 MAX_PIECES = 254  # of a source, and of a draft
 
-_SPACE_BEFORE = re.compile(r" (?=[,.;:!?)%]|'s\b|n't\b)")
+_JOINS = re.compile(rf" (?=[,.;:!?)%]|'s\b|n't\b)|(?<=[\w%]) {TAIL}|{TAIL}")
 
 
 class Pieces(NamedTuple):
@@ -62,7 +63,7 @@ class Critic(nn.Module):
 
     def read(self, source: Sequence[str], draft: Sequence[str]) -> Pieces:
         """Both are words in `plain` spelling."""
-        texts = (_SPACE_BEFORE.sub("", " ".join(words)) for words in (source, draft))
+        texts = (_JOINS.sub("", " ".join(words)) for words in (source, draft))
         first, second = (self.tokenizer.encode(text).ids for text in texts)  # [CLS] … [SEP]
         first, second = ([*ids[:-1][: MAX_PIECES + 1], ids[-1]] for ids in (first, second))
         marks = [0, *_shared(first, second), *(3 + mark for mark in _shared(second, first))]

@@ -1,8 +1,10 @@
 """A backbone that keeps its pretrained head, which predicts the word behind a mask."""
 
+from collections.abc import Sequence
 from functools import cache
 
 from torch import Tensor
+from torch.nn import functional as F
 
 from core.model.backbone import Backbone
 from core.model.bert import Bert
@@ -17,6 +19,12 @@ class MaskedLM(Backbone):
     def predict(self, hidden: Tensor) -> Tensor:
         """The last layer's states, (..., width), in the space of the word embeddings."""
         return self.model.predict(hidden)
+
+    def logits(self, predicted: Tensor, words: Sequence[Sequence[int]]) -> Tensor:
+        """(masks, words): for each word, the mean logit of its pieces."""
+        flat, offsets = self.bags(words)
+        biases = F.embedding_bag(flat, self.biases[:, None], offsets).T
+        return (predicted @ F.embedding_bag(flat, self.table, offsets).T).float() + biases
 
     @property
     def biases(self) -> Tensor:

@@ -14,6 +14,7 @@ MAX_CHARACTERS = 100_000
 MIN_ARTICLE_WORDS = 30
 MAX_SUMMARY_WORDS = 300
 MAX_KEYWORDS = 300
+MAX_CONSTRAINT = 200  # characters of pinned words, and of banned ones
 
 Start = Literal["keywords", "ranked", "shuffled", "random", "empty", "source"]
 
@@ -26,6 +27,8 @@ class Settings(UserSettings):
     threshold: float | None = Field(default=None, ge=0, le=1)
     start: Start = "keywords"
     keywords: str | None = Field(default=None, max_length=20 * MAX_KEYWORDS)
+    pin: str | None = Field(default=None, max_length=MAX_CONSTRAINT)
+    ban: str | None = Field(default=None, max_length=MAX_CONSTRAINT)
     max_rounds: int = Field(default=MAX_ROUNDS, ge=0, le=50)
     seed: int = 0
     check: bool = True  # whether an article model's drafts are checked; other models have none
@@ -38,7 +41,7 @@ class Settings(UserSettings):
 
     def refuse_editing(self, model: str) -> None:
         """For a model that writes its summary outright."""
-        for setting in ("top_n", "threshold", "start", "keywords", "max_rounds"):
+        for setting in ("top_n", "threshold", "start", "keywords", "pin", "ban", "max_rounds"):
             if getattr(self, setting) != Settings.model_fields[setting].default:
                 raise InputError(
                     f"{model} writes its summary without editing, so the setting "

@@ -9,17 +9,19 @@ import numpy as np
 import torch
 
 from core.device import chosen_device
-from core.editing.draft import Content, contents_of, start_draft
+from core.editing.draft import TAIL, Content, contents_of, start_draft
 from core.editing.trace import Keyword, Trace, TraceToken, record_steps
 from core.errors import InputError
-from core.model.base import EditKSum, Source
+from core.model.base import EditKSum, Source, Task
 from core.model.checkpoint import load_checkpoint
 from core.model.decoding import MAX_DRAFT
+from core.model.selection.constraints import UNCONSTRAINED, Constraints, find_constraints
+from core.model.selection.keywords import Candidates
 from core.model.selection.typed import anchor_words
 from core.recent import recent
 from core.summarizers.base import Settings, check_text
 from core.summarizers.pasted import genre_notes, set_aside
-from core.text.article import Article, read_article
+from core.text.article import Article, read_article, sources
 from core.text.hyphens import join_broken_words, join_korean_words
 from core.text.language import language_warning
 from core.text.markup import plain_text
@@ -31,6 +33,7 @@ UNPUNCTUATED = (
     "The text has hardly any full stops, so its sentences were guessed and the summary may"
     " break off."
 )
+CUT_BY_RULE = "A sentence could not be rewritten without a banned word, so a rule cut the word out."
 
 
 class EditSummarizer:
@@ -107,28 +110,31 @@ class EditSummarizer:
 
         With no length in `settings`, it aims at that of the model's corpus, as evaluation needs.
         """
-        article, selector = source.article, self.model.selector
+        article = source.article
         wanted = settings.words or self.config.aim(article.length)
+        settings = settings.model_copy(update={"words": wanted})
         probabilities = self.model.score_words(source)
-        found = selector.rank(article, probabilities, wanted)
-        keywords, top_n = found.select(settings.top_n, settings.threshold), settings.top_n
-        if top_n is None and settings.threshold is None:
-            top_n = selector.default_count(found)
-            keywords = found.select_anchored(top_n)
-
-        if given is None and settings.keywords is not None:
-            given = anchor_words(article, found.scores, settings.keywords)
-        if given is None:
-            contents = article.copies(_start_positions(article, keywords, found.scores, settings))
-        else:
-            contents = given
-            keywords = list({position for _, position in given if position is not None})
-        _check_draft(len(contents))
-
-        draft = start_draft(contents)
-        run, passes, checks, notes = self.model.edit(
-            source, probabilities, wanted, draft, settings.max_rounds, settings.check
-        )
+        constraints = self._constraints(article, probabilities, settings)
+        while True:
+            found, keywords, contents = self._start(
+                article, probabilities, settings, given, constraints
+            )
+            draft = start_draft(contents)
+            task = Task(wanted, settings.max_rounds, settings.check, constraints)
+            run, passes, checks, notes, unwritable = self.model.edit(
+                source, probabilities, draft, task
+            )
+            if not unwritable or constraints.avoided:
+                break
+            # Choose again, and of the sentences with a banned word take only those that did well.
+            well = set(article.sentence[sources(contents)].tolist()) - unwritable
+            holding = article.sentence[[word in constraints.banned for word in article.words]]
+            avoided = set(holding.tolist()) - well
+            if len(avoided) == len(article.sentences):
+                break
+            constraints = constraints._replace(avoided=avoided)
+        default = settings.top_n is None and settings.threshold is None
+        top_n = self.model.selector.default_count(found) if default else settings.top_n
         return Trace(
             model=self.name,
             text=article.text,
@@ -148,11 +154,47 @@ class EditSummarizer:
             ],
             decoder_passes=passes,
             heads=self.config.heads,
-            settings=settings.model_dump() | {"words": wanted, "top_n": top_n},
-            notes=list(notes),
+            settings=settings.model_dump() | {"top_n": top_n},
+            notes=[*notes, CUT_BY_RULE] if unwritable else list(notes),
             checks=list(checks),
             set_aside=set_aside(article.boilerplate),
+            pinned=[token.id for token in draft if token.source in constraints.pinned],
         )
+
+    def _constraints(
+        self, article: Article, probabilities: np.ndarray, settings: Settings
+    ) -> Constraints:
+        """A word is pinned in a sentence that the summary would have anyway, if there is one."""
+        if not (settings.pin or settings.ban):
+            return UNCONSTRAINED
+        found = self.model.selector.rank(article, probabilities, settings.words or 0)
+        preference = found.scores + np.isin(article.sentence, article.sentence[found.extract])
+        return find_constraints(article, settings.pin or "", settings.ban or "", preference)
+
+    def _start(
+        self,
+        article: Article,
+        probabilities: np.ndarray,
+        settings: Settings,
+        given: list[Content] | None,
+        constraints: Constraints,
+    ) -> tuple[Candidates, list[int], list[Content]]:
+        """The selector's candidates, the keywords' source positions, and the starting draft."""
+        selector = self.model.selector
+        selector = selector if constraints is UNCONSTRAINED else selector.under(constraints)
+        found = selector.rank(article, probabilities, settings.words or 0)
+        keywords = found.select(settings.top_n, settings.threshold)
+        if settings.top_n is None and settings.threshold is None:
+            keywords = found.select_anchored(selector.default_count(found))
+        if given is None and settings.keywords is not None:
+            given = anchor_words(article, found.scores, settings.keywords)
+        if given is None:
+            contents = article.copies(_start_positions(article, keywords, found.scores, settings))
+        else:
+            contents, keywords = given, sources(given)
+        start = constraints.in_draft(article, contents)
+        _check_draft(len(start))
+        return found, list({*keywords, *sources(set(start) - set(contents))}), start
 
 
 def _read(summarizer: EditSummarizer, text: str, traced: bool) -> Source:
@@ -165,7 +207,7 @@ _read_recent = recent(REMEMBERED)(_read)
 def _contents(article: Article, draft: Sequence[TraceToken]) -> list[Content]:
     """Placeholders are left out: the model decides afresh where words are missing."""
     positions = {start: position for position, start in enumerate(article.span[:, 0].tolist())}
-    found = [(token.text, positions.get(token.start)) for token in draft if token.text]
+    found = [(TAIL + t.text if t.tail else t.text, positions.get(t.start)) for t in draft if t.text]
     return [
         (text if position is None else article.words[position], position)
         for text, position in found

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from core.editing.draft import Content
+from core.editing.draft import TAIL, Content
 from core.text.body import read_body
 from core.text.boilerplate import Boilerplate, find_boilerplate
 from core.text.clauses import Clause, Dependency, Flaw
@@ -71,7 +71,7 @@ class Article:
         return int(self.size.sum())
 
     def word(self, position: int) -> Word:
-        return Word(self.words[position], *self.span[position].tolist())
+        return Word(self.words[position].removeprefix(TAIL), *self.span[position].tolist())
 
     def copies(self, positions: Iterable[int]) -> list[Content]:
         """The words at these source positions, as a draft's contents."""

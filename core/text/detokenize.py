@@ -4,7 +4,7 @@ from collections.abc import Container, Sequence
 
 import regex
 
-from core.editing.draft import Content
+from core.editing.draft import TAIL, Content
 from core.text.article import Article
 from core.text.sentences import STRAIGHT_QUOTES
 from core.text.words import STOPS, fold, is_mark
@@ -30,7 +30,7 @@ def detokenize(article: Article, draft: Sequence[Content], common: Container[str
             text = text.lower()
         pieces.append(text[0].upper() + text[1:] if capital else text)
         opening = (text in STOPS and _ends(article, source)) or (opening and is_mark(text))
-    return "".join(pieces)
+    return "".join(pieces).replace(TAIL, "")
 
 
 def _is_common(article: Article, word: str, common: Container[str]) -> bool:
@@ -48,6 +48,8 @@ def _ends(article: Article, source: int | None) -> bool:
 
 def _spaced(article: Article, left: Content, right: Content) -> bool:
     (left_text, a), (right_text, b) = left, right
+    if right_text.startswith(TAIL):
+        return False
     if a is not None and b == a + 1:
         return not _touches_previous(article, b)
     if b is None:

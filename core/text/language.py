@@ -6,12 +6,16 @@ import regex
 
 from core.text.english.lexicon import FUNCTION_WORDS
 from core.text.english.rules import English
+from core.text.english.wording import EnglishWording
 from core.text.korean.rules import Korean
+from core.text.korean.wording import KoreanWording
 from core.text.rules import Rules
+from core.text.wording import Wording
 from core.text.words import is_korean, word_set
 
 Language = Literal["en", "ko"]
 RULES: dict[Language, Rules] = {"en": English(), "ko": Korean()}
+WORDING: dict[Language, Wording] = {"en": EnglishWording(), "ko": KoreanWording()}
 
 _LATIN_WORD = regex.compile(r"\p{Latin}+")
 _OTHER_LETTER = regex.compile(r"[\p{L}--[\p{Latin}\p{Hangul}]]", regex.V1)

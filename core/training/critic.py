@@ -10,6 +10,7 @@ from torch.nn import functional as F
 
 from core.errors import InputError
 from core.model.critic import LABELS, Critic, Pieces
+from core.text.language import WORDING
 from core.training.corpora import Pair
 from core.training.objective import Objective
 from core.training.rewriter.pairs import plain_words, sentence_passage
@@ -31,7 +32,7 @@ def labelled_draft(pair: Pair, critic: Critic) -> LabelledDraft:
     if (label := pair.columns.get("label", "ok")) not in list(LABELS):
         raise InputError(f"A draft's label is {label!r}, but it takes {', '.join(LABELS)}.")
     draft = plain_words(pair.reference)
-    source = sentence_passage(pair, common=()).support(draft)
+    source = sentence_passage(pair, WORDING[critic.config.language], common=()).support(draft)
     return LabelledDraft(critic.read(source, draft), list(LABELS).index(label))
 
 

@@ -109,8 +109,8 @@ class Recipe(_Recipe):
             stages = [stage for stage in (self.extractor, self.editor) if stage]
             if len(stages) < (1 if self.init else 2):
                 raise ValueError("give the rewriter [extractor] and [editor], or init and either")
-            if not (self.vocabulary or self.model.vocabulary):
-                raise ValueError("the rewriter needs a vocabulary")
+            if self.model.language == "en" and not (self.vocabulary or self.model.vocabulary):
+                raise ValueError("an English rewriter needs a vocabulary")
             if any(corpus.style not in ["", *self.model.styles] for corpus in self.corpora):
                 raise ValueError("a corpus has a style that the model's styles don't list")
         elif not self.editor or self.editor.train or self.editor.validation:

@@ -6,7 +6,7 @@ from core.editing.draft import Draft
 from core.model.anchored.completion import complete
 from core.model.anchored.heads import AnchoredEditor
 from core.model.anchored.policy import AnchoredPolicy
-from core.model.base import Edited, Source
+from core.model.base import Edited, Source, Task
 from core.model.config import AnchoredConfig
 from core.model.extracting import ExtractingModel
 from core.model.selection.keywords import Selector
@@ -24,17 +24,9 @@ class AnchoredModel(ExtractingModel):
         super().__init__(config, selector(config))
         self.editor = editor(config, self.backbone)
 
-    def edit(
-        self,
-        source: Source,
-        probabilities: np.ndarray,
-        words: int,
-        draft: Draft,
-        max_rounds: int,
-        check: bool = True,
-    ) -> Edited:
-        edited = super().edit(source, probabilities, words, draft, max_rounds)
-        if check and self.selector.uses_sentences and edited.run.stop_reason != "max_rounds":
+    def edit(self, source: Source, probabilities: np.ndarray, draft: Draft, task: Task) -> Edited:
+        edited = super().edit(source, probabilities, draft, task)
+        if task.check and self.selector.uses_sentences and edited.run.stop_reason != "max_rounds":
             return edited._replace(run=complete(source.article, edited.run))
         return edited
 

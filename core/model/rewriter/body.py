@@ -5,6 +5,7 @@ of a batch are kept in one row, without padding.
 """
 
 from collections.abc import Sequence
+from itertools import chain, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -12,12 +13,15 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from core.model.config import RewriterConfig
 from core.model.lora import adapt_layers
 from core.model.masked_lm import MaskedLM
 from core.model.rewriter.passage import Items, Passage
 from core.model.tensors import pad
 
 PASSAGE, FIRST_ROUND, LATER_ROUND = range(3)  # what is being read
+
+Pieces = Sequence[Sequence[int]]  # of each word of a text
 
 
 class Prefix(NamedTuple):
@@ -38,27 +42,28 @@ class Query(NamedTuple):
 
 
 class Body(nn.Module):
-    def __init__(self, backbone: MaskedLM, plain_layers: int, rank: int, styles: int) -> None:
+    def __init__(self, backbone: MaskedLM, config: RewriterConfig) -> None:
         super().__init__()
-        self.backbone, self.plain = backbone, plain_layers
+        self.backbone, self.plain = backbone, config.plain_layers
+        self.read_pieces = config.read_pieces
         d = backbone.width
-        self.lora = adapt_layers(backbone.layers[plain_layers:], rank)
+        self.lora = adapt_layers(backbone.layers[self.plain :], config.rank)
         self.segment = nn.Parameter(torch.zeros(3, d))
-        self.style = nn.Parameter(torch.zeros(styles, d))
+        self.style = nn.Parameter(torch.zeros(len(config.styles), d))
 
     def read(self, passages: Sequence[Passage]) -> Prefix:
         """Each passage as [CLS], and its spans with a [SEP] after each."""
         begin, end, _ = self.backbone.special_ids
-        rows, firsts = [], []
+        rows = []
         for passage in passages:
-            pieces = self.backbone.pieces(passage.words)
-            for last in np.cumsum([len(span) for span in passage.spans]) - 1:
-                pieces[last] = [*pieces[last], end]
-            rows.append([begin, *(piece for word in pieces for piece in word)])
-            firsts.append(np.cumsum([1, *map(len, pieces[:-1])]))
-        segments = self.segment[[PASSAGE] * len(rows)]
-        hidden, key_values = self._run(rows, segments)
-        return Prefix(passages, _gather(hidden, rows, firsts), key_values)
+            pieces, words = iter(self.backbone.pieces(passage.words)), [[begin]]
+            for span in passage.spans:
+                words += [*islice(pieces, len(span)), [end]]
+            rows.append(words)
+        hidden, key_values = self._run(rows, self.segment[[PASSAGE] * len(rows)])
+        places = [1 + np.arange(len(passage.words)) + passage.span for passage in passages]
+        owners = torch.arange(len(rows), device=hidden.device)
+        return Prefix(passages, take(hidden, pad(places, hidden.device), owners), key_values)
 
     def forward(self, prefix: Prefix, queries: Sequence[Query]) -> Tensor:
         """One decoder pass: (drafts, tokens + 2, d), from a begin token to an end token."""
@@ -71,18 +76,17 @@ class Body(nn.Module):
         ]
         rounds = [LATER_ROUND if query.later else FIRST_ROUND for query in queries]
         segments = self.segment[rounds] + self.style[[query.style for query in queries]]
-        rows = [[piece for word in draft for piece in word] for draft in drafts]
         before = [[layer[query.row] for query in queries] for layer in prefix.key_values]
-        hidden, _ = self._run(rows, segments, before)
-        return _gather(hidden, rows, [np.cumsum([0, *map(len, draft[:-1])]) for draft in drafts])
+        return self._run(drafts, segments, before)[0]
 
     def _run(
-        self, rows: list[list[int]], segments: Tensor, before: Sequence[Sequence[Tensor]] = ()
+        self, texts: Sequence[Pieces], segments: Tensor, before: Sequence[Sequence[Tensor]] = ()
     ) -> tuple[Tensor, list[Sequence[Tensor]]]:
-        """The last states, (pieces, d), and each layer's keys and values of each row.
+        """The words' last states, (rows, words, d), and each layer's keys and values of each row.
 
         `before` has those of the passage that each row follows.
         """
+        rows = [list(chain.from_iterable(words)) for words in texts]
         embeddings, device, sizes = self.backbone.embeddings, segments.device, list(map(len, rows))
         starts = [cached.shape[2] for cached in before[0]] if before else [0] * len(rows)
         places = [start + np.arange(size) for start, size in zip(starts, sizes, strict=True)]
@@ -101,7 +105,7 @@ class Body(nn.Module):
                 seen = [torch.cat(pair, 2) for pair in zip(before[depth], seen, strict=True)]
             read = torch.cat(list(map(_attend, queries.squeeze(0).split(sizes, 1), seen)))
             hidden = layer.finish(hidden, read, adapt)
-        return hidden, key_values
+        return _by_word(hidden, texts, self.read_pieces), key_values
 
 
 def _attend(queries: Tensor, key_values: Tensor) -> Tensor:
@@ -111,11 +115,15 @@ def _attend(queries: Tensor, key_values: Tensor) -> Tensor:
     return (weights @ values).transpose(0, 1).flatten(1)
 
 
-def _gather(hidden: Tensor, rows: Sequence[Sequence[int]], firsts: Sequence[np.ndarray]) -> Tensor:
-    """(rows, words, d). Each word's state is that of its first piece."""
-    starts = np.cumsum([0, *map(len, rows[:-1])])
-    index = [start + first for start, first in zip(starts, firsts, strict=True)]
-    return F.embedding(pad(index, hidden.device), hidden)
+def _by_word(hidden: Tensor, texts: Sequence[Pieces], most: int) -> Tensor:
+    """(texts, words, d). A word's state is the mean of its pieces', of the first `most` alone."""
+    sizes = np.array([len(word) for words in texts for word in words])
+    read = np.arange(min(most, sizes.max()))
+    weights = (read < sizes[:, None]) / sizes.clip(max=most)[:, None]
+    index = (sizes.cumsum() - sizes)[:, None] + np.minimum(read, sizes[:, None] - 1)
+    pieces = F.embedding(torch.as_tensor(index, device=hidden.device), hidden)
+    words = (pieces * hidden.new_tensor(weights)[..., None]).sum(1)
+    return nn.utils.rnn.pad_sequence(list(words.split(list(map(len, texts)))), batch_first=True)
 
 
 def take(rows: Tensor, index: Tensor, owners: Tensor) -> Tensor:

@@ -6,15 +6,16 @@ This is noisy parallel decoding (Gu et al. 2018), with the critic in the teacher
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from core.editing.draft import Content, Draft, contents_of
+from core.editing.draft import TAIL, Content, Draft, contents_of
 from core.editing.loop import Refinement, refine_batch
 from core.editing.oracle import copy_by_rule
 from core.editing.trace import CheckedDraft
 from core.model.critic import Critic
-from core.model.rewriter.passage import Passage, plain
+from core.model.rewriter.passage import Passage
 from core.model.rewriter.policy import Decoder, RewriterPolicy, Steering
 from core.model.rewriter.routes import LENGTH_BIAS
 from core.text.clauses import balanced
+from core.text.wording import plain
 
 CAREFUL_BIAS = 2.0  # toward keeping each word, in the last try
 REASONS = {"broken": "is ungrammatical", "false": "changes the meaning"}  # by the critic's label
@@ -33,6 +34,20 @@ class Sentence:
     copy: Sequence[Content]  # the source's clauses around the starting draft
     passed: Refinement | None = None
     drafts: dict[tuple[str, ...], CheckedDraft] = field(default_factory=dict)  # by their words
+
+    @property
+    def allowed_copy(self) -> list[Content]:
+        """Without the banned words, and without their tails."""
+        banned = {at for word, at in self.copy if word in self.passage.banned}
+        return [
+            (word, at)
+            for word, at in self.copy
+            if at not in banned and not (word.startswith(TAIL) and at and at - 1 in banned)
+        ]
+
+    @property
+    def cut_by_rule(self) -> bool:
+        return not self.passed and self.allowed_copy != list(self.copy)
 
 
 def rewrite(
@@ -59,7 +74,8 @@ def rewrite(
         _check([(s, each) for (s, _), each in zip(tries, made, strict=True)], critic, spell)
     results = []
     for sentence in sentences:
-        results.append(sentence.passed or copy_by_rule(sentence.start, sentence.copy, next_id))
+        copy = sentence.allowed_copy
+        results.append(sentence.passed or copy_by_rule(sentence.start, copy, next_id))
         next_id = max(next_id, results[-1].next_id)
     return results
 
@@ -74,7 +90,7 @@ def _retries(steering: Steering) -> list[Steering]:
 
 
 def _raw(steering: Steering) -> list[Steering]:
-    return [Steering(steering.row, steering.style, LENGTH_BIAS)]
+    return _retries(steering)[:1]
 
 
 def _check(tries: Sequence[tuple[Sentence, Refinement]], critic: Critic, spell: Speller) -> None:

@@ -25,8 +25,8 @@ from core.model.rewriter.layout import (
     Layout,
     bucket,
 )
-from core.model.rewriter.passage import WRITABLE
 from core.model.tensors import IMPOSSIBLE, pad
+from core.text.language import WORDING
 
 MAX_FREE = 7  # words in a slot that continue neither of its neighbours
 PAIR = 64  # the width at which pairs of things are scored
@@ -132,11 +132,13 @@ class PlaceholderHead(nn.Module):
 class TokenHead(nn.Module):
     """One softmax over a placeholder's candidates, scored by the pretrained head and a pointer."""
 
-    def __init__(self, backbone: MaskedLM, width: int) -> None:
+    def __init__(self, backbone: MaskedLM, config: RewriterConfig) -> None:
         super().__init__()
-        self.backbone = backbone
+        self.backbone, self.read, width = backbone, config.read_pieces, config.width
+        writable = WORDING[config.language].writable
+        self.numbers: dict[str | None, int] = {word: n for n, word in enumerate(writable)}
         self.query, self.key = _network(width, width, PAIR), nn.Linear(width, PAIR)
-        self.kind, self.written = _embedding(5, PAIR), _embedding(len(WRITABLE), PAIR)
+        self.kind, self.written = _embedding(5, PAIR), _embedding(len(writable), PAIR)
         self.offsets = _network(width, width, 2 * DISTANCES + 1)
         self.prior = nn.Parameter(torch.zeros(2, DISTANCES))
         self.prior.data[:, NEAR] = 0.4
@@ -156,15 +158,19 @@ class TokenHead(nn.Module):
     ) -> tuple[Candidates, Tensor]:
         layout, nodes, device = draft.layout, draft.nodes[opened], predicted.device
         found = Candidates.of(layout.passage)
-        used = torch.as_tensor((found.at >= 0) & layout.held[found.at], device=device)
-        pieces = [word[0] for word in self.backbone.pieces(found.words)]
-        fluent = (predicted @ self.backbone.table[pieces].T).float() + self.backbone.biases[pieces]
+        banned = [word in layout.passage.banned for word in found.words]
+        used = torch.as_tensor((found.at >= 0) & layout.held[found.at] | banned, device=device)
+        pieces = [word[: self.read] for word in self.backbone.pieces(found.words)]
+        fluent = self.backbone.logits(predicted, pieces)
         # A rare word is unlikely to the pretrained head however well it fits, hence the floor.
         fluent = fluent.masked_fill(used, IMPOSSIBLE).log_softmax(-1)
         fluent = torch.logaddexp(fluent, fluent.new_tensor(-9.0))
 
-        placed = torch.as_tensor(found.at[: -len(WRITABLE)], device=device)
+        placed = torch.as_tensor(found.at[found.at >= 0], device=device)
         keys = torch.cat([F.embedding(placed, self.key(draft.words)), self.written.weight])
+        # A form shares what is learnt about its ending.
+        like = [self.numbers.get(layout.passage.like.get(word), -1) for word in found.words]
+        keys = keys + F.pad(self.written.weight, (0, 0, 0, 1))[like]
         keys = keys + self.kind(torch.as_tensor(found.kind, device=device))
         gates = self.offsets(nodes).float()
         by_offset = 3 * gates[:, 1:].view(-1, 2, DISTANCES) + FAST * self.prior
@@ -177,14 +183,14 @@ class Rewriter(nn.Module):
     def __init__(self, config: RewriterConfig, backbone: MaskedLM) -> None:
         super().__init__()
         d, width = backbone.width, config.width
-        self.body = Body(backbone, config.plain_layers, config.rank, len(config.styles))
+        self.body = Body(backbone, config)
         self.from_draft = nn.Sequential(nn.LayerNorm(d), nn.Linear(d, width))
         self.from_passage = nn.Sequential(nn.LayerNorm(d), nn.Linear(d, width))
         self.kind = _embedding(5, width)
         self.copied = nn.Linear(width, width, bias=False)
         self.reposition = RepositionHead(width)
         self.placeholders = PlaceholderHead(width)
-        self.tokens = TokenHead(backbone, width)
+        self.tokens = TokenHead(backbone, config)
 
     def forward(self, prefix: Prefix, queries: Sequence[Query]) -> list[Decoded]:
         """One decoder pass over all the drafts."""

@@ -3,6 +3,7 @@
 import numpy as np
 
 from core.model.config import RewriterConfig
+from core.model.selection.constraints import UNCONSTRAINED, Constraints
 from core.model.selection.keywords import BOILERPLATE, POINT, SUPPORT, Candidates
 from core.model.selection.planning import best_plans
 from core.model.selection.sentences import STRICTNESS, SentencePlan
@@ -15,9 +16,12 @@ MIN_SUPPORT = 0.05  # that of being in the best extract, below which it is taken
 class PlannedSentences(SentencePlan):
     config: RewriterConfig
 
-    def __init__(self, config: RewriterConfig) -> None:
+    def __init__(self, config: RewriterConfig, constraints: Constraints = UNCONSTRAINED) -> None:
         super().__init__(config)
-        self.uses_roles = config.main_point
+        self.uses_roles, self.constraints = config.main_point, constraints
+
+    def under(self, constraints: Constraints) -> "PlannedSentences":
+        return PlannedSentences(self.config, constraints)
 
     def rank(self, article: Article, probabilities: np.ndarray, words: int) -> Candidates:
         """The plan is stretched, as the editor will shorten it."""
@@ -32,15 +36,19 @@ class PlannedSentences(SentencePlan):
     def _plan(self, article: Article, probabilities: np.ndarray, words: int) -> np.ndarray:
         """The likeliest main point is always taken. Left to itself, the search for overlap would
         at times trade it away, and take boilerplate to fill its length."""
-        if not self.uses_roles:
-            return super()._plan(article, probabilities, words)
-        roles = probabilities[[sentence.start for sentence in article.sentences]]
         gains = self._expected_gains(article, probabilities)
-        gains.position[:] += self.config.support_weight * probabilities[:, SUPPORT]
-        point = int((roles[:, POINT] * (1 - roles[:, BOILERPLATE])).argmax())
-        prose = roles[:, BOILERPLATE] < RULED_OUT
-        likeliest = np.argsort(-roles[:, SUPPORT], kind="stable")
-        sizes = (np.bincount(article.sentence, article.size) * prose)[likeliest]
-        wanted = roles[:, SUPPORT] >= MIN_SUPPORT
-        wanted[likeliest[sizes.cumsum() - sizes < words]] = True
-        return best_plans(article, gains, words, STRICTNESS, point, prose & wanted)[0].positions
+        sizes = np.bincount(article.sentence, article.size)
+        required = np.unique(article.sentence[list(self.constraints.pinned)]).tolist()
+        allowed = ~np.isin(np.arange(len(sizes)), list(self.constraints.avoided))
+        if self.uses_roles:
+            roles = probabilities[[sentence.start for sentence in article.sentences]]
+            gains.position[:] += self.config.support_weight * probabilities[:, SUPPORT]
+            point = int((roles[:, POINT] * (1 - roles[:, BOILERPLATE]) + allowed).argmax())
+            if point not in required and (not required or sizes[[*required, point]].sum() <= words):
+                required.append(point)
+            allowed &= roles[:, BOILERPLATE] < RULED_OUT
+            likeliest = np.argsort(-roles[:, SUPPORT], kind="stable")
+            sizes, wanted = (sizes * allowed)[likeliest], roles[:, SUPPORT] >= MIN_SUPPORT
+            wanted[likeliest[sizes.cumsum() - sizes < words]] = True
+            allowed &= wanted
+        return best_plans(article, gains, words, STRICTNESS, required, allowed)[0].positions

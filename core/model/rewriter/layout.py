@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.model.rewriter.passage import WRITABLE, Items, Passage
+from core.model.rewriter.passage import Items, Passage
 
 MAX_RUN = 12  # words that one slot copies from beside each neighbour in a round
 NEAR = 4  # distances beyond this are not told apart
@@ -20,7 +20,7 @@ def bucket(distance: np.ndarray, related: np.ndarray | bool = True) -> np.ndarra
 
 
 class Candidates(NamedTuple):
-    """The words that a placeholder may become: the passage's, their other forms, and WRITABLE."""
+    """The words that a placeholder may become: the passage's, their forms, and writable ones."""
 
     words: list[str]
     at: np.ndarray  # as in `Item`
@@ -28,10 +28,11 @@ class Candidates(NamedTuple):
 
     @classmethod
     def of(cls, passage: Passage) -> "Candidates":
-        at = [*range(len(passage.words)), *passage.forms.values(), *[-1] * len(WRITABLE)]
-        sizes = passage.sentence.start, len(passage.sentence), len(passage.forms), len(WRITABLE)
+        writable = passage.wording.writable
+        at = [*range(len(passage.words)), *passage.forms.values(), *[-1] * len(writable)]
+        sizes = passage.sentence.start, len(passage.sentence), len(passage.forms), len(writable)
         kind = np.repeat([BORROWED, COPIED, INFLECTED, WRITTEN], sizes)
-        return cls([*passage.words, *passage.forms, *WRITABLE], np.array(at), kind)
+        return cls([*passage.words, *passage.forms, *writable], np.array(at), kind)
 
 
 class Layout:
@@ -47,7 +48,8 @@ class Layout:
         own = len(passage.spans) - 1
         self.span = np.r_[own, np.where(inner < 0, -1, np.array(passage.span)[inner]), own]
         self.kind = np.array([EDGE, *(self._kind(*item) for item in items), EDGE])
-        self.held = np.zeros(len(passage.words), bool)  # whether the draft has that word
+        # Whether the draft has that word, or it is banned. Either way it can't be copied.
+        self.held = np.array([word in passage.banned for word in passage.words])
         self.held[inner[inner >= 0]] = True
 
     def _kind(self, word: str | None, at: int) -> int:

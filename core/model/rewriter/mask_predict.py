@@ -11,7 +11,7 @@ import torch
 
 from core.model.rewriter.body import Query
 from core.model.rewriter.model import RewriterModel
-from core.model.rewriter.passage import Item, Passages
+from core.model.rewriter.passage import Item
 from core.text.article import Article
 
 
@@ -30,7 +30,7 @@ def mask_predict(
 ) -> list[list[list[Guess]]]:
     """For each length, the draft after each pass."""
     rewriter = model.rewriter
-    passage = Passages(sentence.words, sentence.sentences, model.common).of(0)
+    passage = model.passages(sentence).of(0)
     prefix, style = rewriter.body.read([passage]), model.style
     histories = [[[MASK] * length] for length in lengths]
     for number in range(passes):

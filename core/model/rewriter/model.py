@@ -1,7 +1,8 @@
 """The extractor, the rewriter and its critic as one model."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
+from dataclasses import replace
 from functools import partial
 from statistics import fmean
 from typing import Self
@@ -10,9 +11,10 @@ import numpy as np
 import torch
 
 from core.editing.draft import Content, Draft, contents_of
+from core.editing.loop import Refinement
 from core.editing.merging import side_by_side
 from core.editing.trace import SentenceCheck
-from core.model.base import Edited, Source
+from core.model.base import Edited, Source, Task
 from core.model.config import RewriterConfig
 from core.model.critic import Critic, load_critic
 from core.model.extracting import ExtractingModel
@@ -22,12 +24,14 @@ from core.model.rewriter.heads import Rewriter
 from core.model.rewriter.keywords import PlannedSentences
 from core.model.rewriter.passage import Passages
 from core.model.rewriter.policy import Decoder, Steering
+from core.model.selection.constraints import MIN_GROUP
 from core.model.selection.keywords import UNIGRAM
 from core.text.article import Article, sources
 from core.text.detokenize import detokenize
+from core.text.language import WORDING
+from core.text.tails import split_article
 
-NEEDED = 1000.0  # the gain of keeping a word that another sentence needs: no route does without it
-MIN_GROUP = 3  # tokens from one sentence; fewer are strays in a neighbour's draft
+FORCED = 1000.0  # the gain of keeping a word that no route may do without
 GATHERED = (
     "A rule gathered the draft's words by sentence, in the article's order. The model ordered the"
     " words within each sentence."
@@ -43,33 +47,44 @@ class RewriterModel(ExtractingModel):
         self.rewriter = Rewriter(config, self.writer)
         self.common = frozenset(config.vocabulary)
         self.style = config.styles.index(config.style)
+        self.wording = WORDING[config.language]
 
-    def edit(
-        self,
-        source: Source,
-        probabilities: np.ndarray,
-        words: int,
-        draft: Draft,
-        max_rounds: int,
-        check: bool = True,
-    ) -> Edited:
+    def read(self, articles: Sequence[Article]) -> list[Source]:
+        """The extractor reads whole words, and the rewriter edits their heads and tails."""
+        return [
+            source._replace(article=split_article(whole, self.wording), whole=whole)
+            for whole, source in zip(articles, super().read(articles), strict=True)
+        ]
+
+    def score_words(self, source: Source) -> np.ndarray:
+        """A word's probabilities go to its first token."""
+        article, whole = source.article, source.whole or source.article
+        by_word = super().score_words(source._replace(article=whole))
+        by_token = np.zeros((len(article), by_word.shape[1]), by_word.dtype)
+        by_token[np.searchsorted(article.span[:, 0], whole.span[:, 0])] = by_word
+        return by_token
+
+    def passages(self, article: Article) -> Passages:
+        return Passages(article.words, article.sentences, self.wording, self.common)
+
+    def edit(self, source: Source, probabilities: np.ndarray, draft: Draft, task: Task) -> Edited:
         """Each source sentence that the draft draws on is rewritten on its own."""
-        article = source.article
+        article, (words, max_rounds, check, constraints) = source.article, task
         groups = group_tokens(article, draft)
         if not groups:  # With no word of the article to go by, the search's sentences are taken.
             planned = article.sentence[self.selector.rank(article, probabilities, words).extract]
             groups = {number: [] for number in planned.tolist()}
             groups[int(planned[0])] += range(len(draft))
-        passages = Passages(article.words, article.sentences, self.common)
+        passages = self.passages(article)
         held = article.mask(sources(contents_of(draft)))
-        introductions: list[int | None] = [*np.flatnonzero(article.introductions(held)).tolist()]
-        needed = dict.fromkeys(introductions, NEEDED)
+        needed = np.flatnonzero(article.introductions(held)).tolist() if check else []
+        gains: dict[int | None, float] = dict.fromkeys([*needed, *constraints.pinned], FORCED)
         scores = _centred(probabilities[:, UNIGRAM], held, self.config.score_weight)
         sentences = [
             Sentence(
-                passages.of(number),
+                replace(passages.of(number), banned=constraints.banned),
                 tuple(draft[i] for i in group),
-                Steering(row, self.style, self.config.keep_bias, scores, needed),
+                Steering(row, self.style, self.config.keep_bias, scores, gains),
                 _clauses(article, number, held),
             )
             for row, (number, group) in enumerate(groups.items())
@@ -80,10 +95,11 @@ class RewriterModel(ExtractingModel):
         parts = rewrite(sentences, decoder, max_rounds, critic, partial(self.spell, article))
         order = [i for group in groups.values() for i in group]
         return Edited(
-            side_by_side(draft, parts),
+            _with_bans_marked(side_by_side(draft, parts), constraints.banned),
             decoder.passes,
             [_record(article, sentence) for sentence in sentences] if checked else [],
             [GATHERED] if max_rounds and order != sorted(order) else [],
+            {n for n, s in zip(groups, sentences, strict=True) if checked and s.cut_by_rule},
         )
 
     def critic(self) -> Critic:
@@ -101,7 +117,8 @@ class RewriterModel(ExtractingModel):
 def group_tokens(article: Article, draft: Draft) -> dict[int, list[int]]:
     """By sentence number, the indices of the tokens that are edited against that sentence.
 
-    A stray goes with the token before it. Sentences keep the draft's order unless they are mixed.
+    A stray, from a sentence with too few tokens, goes with the token before it.
+    Sentences keep the draft's order unless they are mixed.
     """
     numbers = [None if t.source is None else int(article.sentence[t.source]) for t in draft]
     counts = Counter(number for number in numbers if number is not None)
@@ -118,6 +135,16 @@ def group_tokens(article: Article, draft: Draft) -> dict[int, list[int]]:
             groups.setdefault(current, []).append(i)
     order = [i for group in groups.values() for i in group]
     return groups if order == sorted(order) else dict(sorted(groups.items()))
+
+
+def _with_bans_marked(run: Refinement, banned: Container[str]) -> Refinement:
+    """It is a ban that deletes a banned word, and not the model."""
+    ids = {token.id for token in run.history[0].draft if token.text in banned}
+    history = [
+        replace(edit, by_rule=ids | edit.by_rule) if edit.op == "delete" else edit
+        for edit in run.history
+    ]
+    return replace(run, history=history)
 
 
 def _centred(scores: np.ndarray, held: np.ndarray, weight: float) -> dict[int | None, float]:

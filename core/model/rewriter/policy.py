@@ -62,12 +62,12 @@ class RewriterPolicy:
         answers = []
         for place, decoded in zip(drafts, self.decode(self._queries(drafts)), strict=True):
             *_, bias, first, always, may_move = self.steerings[place]
-            gains = [
-                bias + always.get(t.source, 0) + (first.get(t.source, 0) if self.round == 1 else 0)
-                for t in drafts[place]
-            ]
+            draft, banned = drafts[place], decoded.layout.passage.banned
+            first = first if self.round == 1 else {}
+            gains = np.array([always.get(t.source, 0) + first.get(t.source, 0) for t in draft])
+            gains = np.where([t.text in banned for t in draft], -np.inf, bias + gains)
             keep, links = self.heads.reposition(decoded)
-            order, placed = steered_route(array(links), np.array(gains), may_move)
+            order, placed = steered_route(array(links), gains, may_move)
             answers.append(Reposition(order, keep.sigmoid().tolist(), placed))
         return answers
 

@@ -6,7 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from core.editing.draft import Content
+from core.errors import InputError
 from core.model.config import ModelConfig
+from core.model.selection.constraints import Constraints
 from core.model.selection.reference import Reference
 from core.text.article import Article
 from core.text.words import fold
@@ -50,6 +52,10 @@ class Selector:
 
     def __init__(self, config: ModelConfig) -> None:
         self.config = config
+
+    def under(self, constraints: Constraints) -> "Selector":
+        """A selector that brings in the pinned words' sentences."""
+        raise InputError("Only a rewriter, such as en-rewrite, can pin or ban words.")
 
     def rank(self, article: Article, probabilities: np.ndarray, words: int) -> Candidates:
         """For a summary of about `words` words. Repeats of a word rank below all other words."""

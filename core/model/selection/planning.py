@@ -8,6 +8,7 @@ that takes a sentence without one that it needs, such as a name's introduction, 
 its score.
 """
 
+from collections.abc import Sequence
 from itertools import combinations
 from typing import NamedTuple
 
@@ -62,16 +63,15 @@ def best_plans(
     gains: Gains,
     budget: int,
     strictness: float,
-    required: int | None = None,
+    required: Sequence[int] = (),
     allowed: np.ndarray | None = None,
 ) -> list[Plan]:
     """Extracts by falling F-measure, discounted by how far their length is from `budget`.
 
-    Each has the sentence whose number is `required`, and no other that `allowed` is false for.
+    Each has the sentences whose numbers are `required`, and no other that `allowed` is false for.
     """
     numbers = [n for n in _shortlist(article, gains, budget) if allowed is None or allowed[n]]
-    if required is not None:
-        numbers = sorted({*numbers, required})
+    numbers = sorted({*numbers, *required})
     options = [(number, positions) for number in numbers for positions in variants(article, number)]
     sentence = np.array([number for number, _ in options])
     sizes = np.array([article.size[positions].sum() for _, positions in options])
@@ -100,12 +100,13 @@ def best_plans(
             fit = measure * np.exp(-strictness * np.log(length / budget) ** 2) * UNMET**unmet
             measure *= NOT_YET_MET**unmet
             free = ~(sentence[:, None] == sentence[held]).any(1)
-            if not held and required is not None:
-                free = sentence == required
+            if len(held) < len(required):
+                free = sentence == required[len(held)]
             for option in _best(fit, free) + _best(measure, free):
                 plan = tuple(sorted([*held, option]))
-                scored[plan] = float(fit[option])
-                if length[option] < budget:
+                if len(plan) >= len(required):
+                    scored[plan] = float(fit[option])
+                if length[option] < budget or len(plan) < len(required):
                     grown[plan] = float(measure[option])
         beam = sorted(grown, key=lambda plan: -grown[plan])[:BEAM]
     best = sorted(scored, key=lambda plan: -scored[plan])[:BEAM]

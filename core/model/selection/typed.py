@@ -6,7 +6,9 @@ import numpy as np
 
 from core.editing.draft import Content
 from core.text.article import Article
-from core.text.words import fold, split_words
+from core.text.tails import split_like
+from core.text.wording import plain
+from core.text.words import fold
 
 MIN_SHARED = 3  # typed words that a sentence must hold before it can claim them
 
@@ -17,7 +19,7 @@ def anchor_words(article: Article, scores: np.ndarray, typed: str) -> list[Conte
     A sentence that holds several of the typed words takes them first: whoever types its words
     means that sentence, even if a name in it scores higher elsewhere. Then `scores` decide.
     """
-    words = [word.text for word in split_words(typed)]
+    words = split_like(typed, set(map(plain, article.words)))
     wanted = Counter(map(fold, words))
     spelling = [fold(word) for word in article.words]
     unused = [p for p in np.argsort(-scores, kind="stable").tolist() if spelling[p] in wanted]
@@ -40,7 +42,7 @@ def anchor_words(article: Article, scores: np.ndarray, typed: str) -> list[Conte
     def match_score(positions: list[int]) -> float:
         shared = article.content[positions].sum()
         filled = shared / sizes[article.sentence[positions[0]]]
-        return float(shared * filled**0.5 + scores[positions].sum()) * (shared >= MIN_SHARED)
+        return float(shared * filled**0.5 + scores[positions].sum()) if shared >= MIN_SHARED else 0
 
     by_sentence: dict[int, list[int]] = defaultdict(list)
     for position in unused:

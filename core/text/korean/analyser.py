@@ -26,7 +26,7 @@ def kiwi() -> Any:
 
 def analyse_words(words: Sequence[Word]) -> list[list[Morpheme]]:
     """The morphemes of each word, read in context."""
-    text, owners = _joined(words)
+    text, owners = joined(words)
     found: list[list[Morpheme]] = [[] for _ in words]
     for token in kiwi().tokenize(text):
         if token.tag not in MARK_TAGS:
@@ -37,7 +37,7 @@ def analyse_words(words: Sequence[Word]) -> list[list[Morpheme]]:
 
 def sentence_starts(words: Sequence[Word]) -> set[int]:
     """The indices of the words that open a sentence. None does inside a quotation."""
-    text, owners = _joined(words)
+    text, owners = joined(words)
     return {owners[s.start] for s in kiwi().split_into_sents(text, return_sub_sents=False)}
 
 
@@ -46,7 +46,7 @@ def one_word(left: str, right: str) -> bool:
     return not kiwi().glue([left, right], return_space_insertions=True)[1][0]
 
 
-def _joined(words: Sequence[Word]) -> tuple[str, list[int]]:
+def joined(words: Sequence[Word]) -> tuple[str, list[int]]:
     """The words as one composed line, and for each of its characters the word's index."""
     pieces: list[str] = []
     owners: list[int] = []

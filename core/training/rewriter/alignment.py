@@ -3,16 +3,16 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from core.model.rewriter.passage import WRITABLE, Item, Items, Passage
-from core.text.english.lexicon import is_content
+from core.model.rewriter.passage import Item, Items, Passage
 
 
 def align_target(passage: Passage, words: Sequence[str]) -> Items | None:
     """None if the target has a word that the rewriter could not write."""
+    writable, is_content = passage.wording.writable, passage.wording.is_content
     places: dict[str, list[int]] = defaultdict(list)
     for at, word in enumerate(passage.words):
         places[word].append(at)
-    if not all(word in places or word in passage.forms or word in WRITABLE for word in words):
+    if not all(word in places or word in passage.forms or word in writable for word in words):
         return None
     found = [-1] * len(words)
 
@@ -55,13 +55,14 @@ def align_target(passage: Passage, words: Sequence[str]) -> Items | None:
         before, after = bounds(i)
         unused = [at for at in places.get(word, ()) if at not in found and at in passage.sentence]
         fitting = [at for at in unused if before < at < after or at in (before + 1, after - 1)]
-        if choices := fitting or unused * (word not in WRITABLE):
+        if choices := fitting or ([] if word in writable else unused):
             found[i] = max(choices, key=lambda at: rank(i, at))
-        elif word not in WRITABLE:
+        elif word not in writable:
             return None
     return tuple(map(Item, words, found))
 
 
 def keywords_of(passage: Passage, target: Items) -> list[Item]:
     """The target's content words that are copies, in its order."""
-    return [i for i in target if i.at >= 0 and i == passage.copy(i.at) and is_content(i.word)]
+    copies = (item for item in target if item.at >= 0 and item == passage.copy(item.at))
+    return [item for item in copies if passage.wording.is_content(passage.words[item.at])]

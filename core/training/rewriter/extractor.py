@@ -15,7 +15,7 @@ from torch.nn import functional as F
 
 from core.errors import InputError
 from core.model.config import RewriterConfig
-from core.model.rewriter.model import MIN_GROUP
+from core.model.selection.constraints import MIN_GROUP
 from core.model.selection.keywords import BOILERPLATE, EXTRACT, POINT, ROLES
 from core.text.article import Article
 from core.text.words import count_words

@@ -20,13 +20,13 @@ from core.model.rewriter.passage import Item, Items
 from core.model.rewriter.policy import FILL_PASSES, Decoder, RewriterPolicy, Steering
 from core.model.rewriter.routes import LENGTH_BIAS
 from core.model.tensors import IMPOSSIBLE
-from core.text.english.lexicon import is_content
+from core.text.language import WORDING
 from core.training.corpora import Pair
 from core.training.examples import cached, shards
 from core.training.objective import Design, SummaryObjective
 from core.training.rewriter import extractor, rollin
 from core.training.rewriter.alignment import keywords_of
-from core.training.rewriter.pairs import SentencePair, common_words, sentence_pairs
+from core.training.rewriter.pairs import SentencePair, common_words, sentence_pairs, spaced
 
 FILLED = 0.35  # the share of first drafts whose placeholders are filled too
 NOISED = 0.12  # of pairs, for which a nearly finished draft is learnt from as well
@@ -124,11 +124,11 @@ class RewriterObjective(SummaryObjective[RewriterModel, SentencePair]):
     def summaries(self, examples: Sequence[SentencePair]) -> Iterable[str]:
         """From all the content words of the sentence, unchecked."""
         for passage in (pair.passage for pair in examples):
-            items = (passage.copy(at) for at in passage.sentence if is_content(passage.words[at]))
+            items = map(passage.copy, passage.content_words)
             decoder = Decoder(self.rewriter, self.rewriter.body.read([passage]))
             query = Query(0, self.model.style, False, tuple(items))
             [made] = _edit(decoder, [query], [LENGTH_BIAS], rounds=4)
-            yield " ".join(text for text, _ in contents_of(made.draft))
+            yield spaced(text for text, _ in contents_of(made.draft))
 
 
 @torch.no_grad()
@@ -187,11 +187,11 @@ def _slot_losses(logits: Tensor, labels: np.ndarray) -> Tensor:
 def prepare(
     pairs: Sequence[Pair], config: RewriterConfig, max_words: int, device: torch.device
 ) -> list[SentencePair]:
-    common = frozenset(config.vocabulary)
+    wording, common = WORDING[config.language], frozenset(config.vocabulary)
     return [
         pair
         for shard in shards(pairs, max_words)
-        for row in cached(lambda row, _: sentence_pairs(row, common), shard, config)
+        for row in cached(lambda row, _: sentence_pairs(row, wording, common), shard, config)
         for pair in row
     ]
 

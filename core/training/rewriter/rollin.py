@@ -7,8 +7,7 @@ import numpy as np
 
 from core.model.rewriter.heads import MAX_FREE
 from core.model.rewriter.layout import Layout
-from core.model.rewriter.passage import WRITABLE, Item, Items, Passage
-from core.text.english.lexicon import is_content
+from core.model.rewriter.passage import Item, Items, Passage
 from core.training.rewriter.alignment import keywords_of
 
 STARTS = {"generous": 76, "exact": 6, "sparse": 8, "shuffled": 5, "source": 3, "empty": 2}  # %
@@ -22,7 +21,7 @@ def start(passage: Passage, target: Items, rng: random.Random) -> Items:
     if kind in ("source", "empty"):
         return tuple(map(passage.copy, passage.sentence)) if kind == "source" else ()
     own = {item.at for item in target if item.at in passage.sentence}
-    content = [at for at in passage.sentence if is_content(passage.words[at])]
+    content = passage.content_words
     if kind == "generous":
         low = 0 if rng.random() < MARGIN else rng.randint(passage.sentence.start, min(own))
         high = content[-1] if rng.random() < MARGIN else rng.randint(max(own), len(passage.words))
@@ -48,7 +47,7 @@ def fuller(passage: Passage, target: Items, rng: random.Random) -> Items:
         (i, run)
         for i, (left, right) in enumerate(pairwise(target), 1)
         if left.at in passage.sentence and used.isdisjoint(run := range(left.at + 1, right.at))
-        if any(is_content(passage.words[at]) for at in run)
+        if any(at in passage.content_words for at in run)
     ]
     i, run = rng.choice(gaps or [(0, range(0))])
     return (*target[:i], *map(passage.copy, run), *target[i:])
@@ -56,15 +55,16 @@ def fuller(passage: Passage, target: Items, rng: random.Random) -> Items:
 
 def with_strangers(draft: Items, other: Passage, rng: random.Random) -> Items:
     """Now and then, the draft with a word or two of another article."""
-    items, words = list(draft), list(filter(is_content, other.words))
-    for word in rng.choices(words, k=rng.randint(1, 2) * (rng.random() < STRANGERS)):
+    items, words = list(draft), list(filter(other.wording.is_content, other.words))
+    for word in rng.choices(words, k=rng.randint(1, 2)) if rng.random() < STRANGERS else ():
         items.insert(rng.choice([0, len(items), rng.randint(0, len(items))]), Item(word))
     return tuple(items)
 
 
 def nearly_finished(passage: Passage, target: Items, rng: random.Random) -> Items:
     """The target with a few faults, or none: words lost, added, replaced or out of place."""
-    draft = list(target)
+    draft, wording = list(target), passage.wording
+    small = [word for word in passage.words if not wording.is_content(word)]
     for fault in rng.choices(["lost", "wrong", "extra", "run"], [4, 2, 2, 2], k=rng.randrange(3)):
         i = rng.randrange(len(draft))
         if fault == "run":
@@ -73,9 +73,9 @@ def nearly_finished(passage: Passage, target: Items, rng: random.Random) -> Item
                 i, at = i + 1, at + 1
                 draft.insert(i, passage.copy(at - 1))
         elif fault == "extra":
-            draft.insert(i, Item(rng.choice([draft[i].word, *WRITABLE[:8], "of", "to", "in"])))
-        elif len(draft) > 3 and (not is_content(draft[i].word) or rng.random() < 0.4):
-            draft[i : i + 1] = [Item(rng.choice(WRITABLE))] * (fault == "wrong")
+            draft.insert(i, Item(rng.choice([draft[i].word, *wording.writable[:8], *small])))
+        elif len(draft) > 3 and (not wording.is_content(draft[i].word or "") or rng.random() < 0.4):
+            draft[i : i + 1] = [Item(rng.choice(wording.writable))] if fault == "wrong" else []
     return tuple(draft)
 
 

@@ -14,8 +14,8 @@ from core.inspection.inspection import resume
 from core.model.rewriter.body import Query
 from core.model.rewriter.check import REASONS
 from core.model.rewriter.layout import Layout
-from core.model.rewriter.model import GATHERED, NEEDED, group_tokens
-from core.model.rewriter.passage import WRITABLE, Item, Passages, is_content, plain
+from core.model.rewriter.model import FORCED, GATHERED, group_tokens
+from core.model.rewriter.passage import Item, Passages
 from core.model.rewriter.policy import Decoder, RewriterPolicy, Steering
 from core.model.rewriter.routes import LENGTH_BIAS, best_route, steered_route
 from core.summarizers import catalogue
@@ -23,6 +23,9 @@ from core.summarizers.base import Settings
 from core.text.article import read_article
 from core.text.detokenize import detokenize
 from core.text.english.inflection import inflections
+from core.text.english.lexicon import is_content
+from core.text.language import WORDING
+from core.text.wording import plain
 from core.text.words import split_words
 from core.training.rewriter import rollin
 from core.training.rewriter.alignment import align_target
@@ -37,7 +40,7 @@ def rewriter():
 
 def passage_of(text, number=0):
     article, _ = read_article(text, "en")
-    return Passages(article.words, article.sentences, COMMON).of(number)
+    return Passages(article.words, article.sentences, WORDING["en"], COMMON).of(number)
 
 
 def draft_of(passage, text):
@@ -103,7 +106,7 @@ def test_the_search_finds_the_best_of_all_routes(seed):
 def test_gains_choose_which_tokens_stay_and_never_their_order(seed):
     rng = np.random.default_rng(seed)
     links, gains = 3 * rng.normal(size=(2, 9, 9)), 3 * rng.normal(size=7)
-    gains[needed := rng.integers(7)] = NEEDED
+    gains[needed := rng.integers(7)] = FORCED
     own = best_route(links, np.full(7, LENGTH_BIAS)).order
     order = steered_route(links, gains).order
     assert needed in order and len(set(order)) == len(order)
@@ -154,7 +157,7 @@ def test_it_writes_only_function_words_and_forms(rewriter):
     written = {t.text for step in trace.steps for t in step.tokens if t.text and t.start is None}
     words = [plain(word.text) for word in split_words(ARTICLE)]
     forms = {form for word in words for form in inflections(word, rewriter.model.common)}
-    assert written <= {*WRITABLE, *forms} and not trace.checks
+    assert written <= {*WORDING["en"].writable, *forms} and not trace.checks
     changes = [change for s in trace.steps if s.op in ("delete", "fill") for change in s.changes]
     assert changes and all(change.probability is not None for change in changes)
 
@@ -234,7 +237,7 @@ def test_a_word_with_a_great_gain_is_kept_in_every_round(rewriter):
     draft, needed = start_draft(map(passage.content, keywords)), passage.words.index("baker")
     network = rewriter.model.rewriter
     with torch.no_grad():
-        steerings = [Steering(0, 0, 0), Steering(0, 0, 0, gains={needed: NEEDED})]
+        steerings = [Steering(0, 0, 0), Steering(0, 0, 0, gains={needed: FORCED})]
         policy = RewriterPolicy(Decoder(network, network.body.read([passage])), steerings)
         free, held = refine_batch([draft, draft], policy)
     assert needed not in [token.source for token in free.draft]

@@ -90,6 +90,27 @@ min_words = 1"""
         assert trace.summary == row["summary"] and all(trace.edit_counts().values())
 
 
+def test_a_korean_rewriter_learns_to_attach_tails_and_write_final_forms(toy):
+    model = f"""language = "ko"
+writer = '{toy / "distilbert"}'
+read_pieces = 4
+critic = "en-critic"
+decoder_layers = 2
+min_words = 1"""
+    recipe = toy_task.recipe(toy, "korean", 80, "rewriter", "", 'name = "korean"', model)
+    text = recipe.read_text().replace(f"backbone = '{toy / 'bert'}'", "")
+    recipe.write_text(f"{text}[extractor]\nsteps = 1\nvalidations = 1")
+    rewriter = catalogue.load(str(train(recipe)))
+    for row in (toy_task.korean_report(random.Random(i)) for i in range(6)):
+        trace = rewriter.summarize(row["text"], Settings(check=False, words=20))
+        assert_true_trace(trace)
+        assert trace.summary == row["summary"] and all(trace.edit_counts().values())
+        assert not any(token.tail for token in trace.steps[0].tokens)
+        assert trace.steps[-1].tokens[1].tail
+        again = rewriter.summarize(row["text"], Settings(check=False), trace.steps[-1].tokens)
+        assert again.steps[0].tokens[1].tail and again.summary == trace.summary
+
+
 def test_a_killed_run_resumes_to_the_same_weights(toy, monkeypatch):
     whole = train(toy_task.recipe(toy, "whole", 6))
     recipe, cache_file, saves = toy_task.recipe(toy, "killed", 6), stage.cache_file, []
