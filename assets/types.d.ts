@@ -75,7 +75,17 @@ interface Row {
 }
 
 /** Its `problems` and those `waiting` are rows of the corpus that have no summary. */
-type Run<R = Row> = { name: string; rows: R[]; problems: any[]; waiting: any[]; partial?: boolean };
+interface Run<R = Row> {
+  name: string;
+  rows: R[];
+  problems: any[];
+  waiting: any[];
+  /** What the waiting rows are to be run with. */
+  settings?: any;
+  partial?: string;
+  /** Whether it has rows or notes that no file holds. */
+  unsaved?: boolean;
+}
 
 /** A column of the Inspect tab's table. It sorts by `key`, from the largest if it is `falling`. */
 interface Column {
@@ -92,8 +102,6 @@ interface Column {
 interface Part {
   root: HTMLElement;
   server: Record<string, (asked: unknown) => Promise<string>>;
-  props: { value: string };
-  trigger(event: string): void;
 }
 /** A tab's name, a link's query and its fragment (shared/links.js). */
 type Link = [tab: string, view?: object, texts?: object];
@@ -135,8 +143,7 @@ interface ParentNode {
 
 interface DocumentEventMap {
   "ek-player": CustomEvent<import("./shared/player.js").EditPlayer>;
-  "compare-choices": CustomEvent<Record<string, unknown>>;
 }
 
-/** Gradio loads it for its own plots. */
+/** Gradio loads it, for an unseen plot in each tab that has charts. */
 declare var Plotly: any;

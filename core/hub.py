@@ -4,16 +4,20 @@ Each is pinned to a commit and loaded from its folder in the cache. Given a hub 
 transformers would ask the hub at every load, and write to a cache that may be read-only.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import huggingface_hub
 from huggingface_hub import constants  # a lazy submodule, which the line above leaves out
 from huggingface_hub.errors import HfHubHTTPError, HTTPError
+from huggingface_hub.utils.tqdm import tqdm
 
 from core.errors import ModelUnavailable
 
 HUB_ERRORS = (OSError, ValueError, HTTPError)
+DOWNLOADS: dict[str, tuple[int, int]] = {}  # by model: the bytes of a download, and those done
 
 
 class Pin(NamedTuple):
@@ -58,13 +62,35 @@ def locate(name: str) -> str:
     if not all(isinstance(path, str) for path in paths):
         try:
             hub_files(name)
-            paths = [huggingface_hub.hf_hub_download(name, file, revision=commit) for file in files]
+            with watched(name) as bar:
+                paths = [
+                    huggingface_hub.hf_hub_download(name, file, revision=commit, tqdm_class=bar)
+                    for file in files
+                ]
         except HUB_ERRORS as error:
             raise ModelUnavailable(
                 f"{name} could not be loaded: {hub_problem(name, error)}.",
                 "Its first use needs a connection to huggingface.co.",
             ) from error
     return str(Path(str(paths[0])).parent)
+
+
+@contextmanager
+def watched(repo: str) -> Iterator[type[tqdm]]:
+    """A progress bar for the hub's client. Until the block ends, `DOWNLOADS` has its largest."""
+
+    class Bar(tqdm):
+        done = 0  # a bar with no terminal doesn't count
+
+        def update(self, n: float | None = 1) -> Any:
+            self.done += int(n or 0)
+            DOWNLOADS[repo] = max(DOWNLOADS.get(repo, (0, 0)), (self.total or 0, self.done))
+            return super().update(n)
+
+    try:
+        yield Bar
+    finally:
+        DOWNLOADS.pop(repo, None)
 
 
 def hub_files(repo: str) -> list[str]:

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from urllib.parse import urlsplit
 
 import pytest
 
@@ -48,24 +49,67 @@ def browser():
 def new_page(browser):
     """Opens a blank page as a new visitor. An error in its console fails the test.
 
+    `beside` is a page whose browser it shares, as a second window does.
     Motion is reduced unless asked for, so the player neither plays by itself nor animates.
     """
-    pages, errors = [], []
+    contexts, errors = [], []
 
-    def open_page(**options):
+    def open_page(beside=None, **options):
         defaults = {"viewport": {"width": 1440, "height": 900}, "reduced_motion": "reduce"}
-        page = browser.new_page(**defaults | options)
+        if not beside:
+            contexts.append(browser.new_context(**defaults | options))
+        page = (beside.context if beside else contexts[-1]).new_page()
         page.set_default_timeout(60_000)
         page.on("pageerror", lambda error: errors.append(str(error)))
         page.on("console", lambda line: errors.append(line.text) if line.type == "error" else None)
-        pages.append(page)
         return page
 
     yield open_page
     seen = list(errors)
-    for page in pages:
-        page.close()
+    for context in contexts:
+        context.close()
     assert not seen
+
+
+# Gradio's front end, as far as a tab's script sees it: its reset, its element and its calls.
+_RESET = "* { box-sizing: border-box } button { border: 0; background: none; font: inherit }"
+_MOUNT = """<div id=%s><div></div></div><script>{
+  const element = document.currentScript.previousSibling;
+  const call = (fn_name) => (data) => fetch("gradio_api/component_server/", {
+    method: "POST",
+    headers: { "content-type": "application/json" },
+    body: JSON.stringify({ component_id: %d, fn_name, data, session_hash: "test" }),
+  }).then((answer) => answer.json());
+  const server = new Proxy({}, { get: (_, name) => call(name) });
+  %s
+}</script>"""
+
+
+@pytest.fixture
+def alone(served, server, new_page):
+    """Opens one tab on the real server, without Gradio's front end or charts, which take seconds."""
+    from app.server.page import TAB_STYLES
+
+    def open_page(tab, **options):
+        body = (
+            f"<!doctype html><meta charset=utf-8><link rel=icon href=data:,><style>{_RESET}</style>"
+        )
+        body += f"{TAB_STYLES}<body>"
+        for part in served.blocks.values():
+            if getattr(part, "js_on_load", None) and part.elem_id in (tab, "sharing"):
+                body += part.head + _MOUNT % (part.elem_id, part._id, part.js_on_load)
+        page = new_page(**options)
+        page.route(
+            lambda url: urlsplit(url).path == "/",
+            lambda route: route.fulfill(body=body, content_type="text/html"),
+        )
+        page.goto(f"{server}?tab={tab}")
+        page.locator(
+            f"#{tab} :is(.ek-slider, .sm-blank, .cmp-caption, .in-rowhead)"
+        ).first.wait_for()
+        return page
+
+    return open_page
 
 
 @pytest.fixture

@@ -6,18 +6,15 @@ import threading
 import time
 from collections.abc import Iterable
 
-from app.server import lanes
-from core.editing.trace import Trace
+from app.server import visitors
 from core.errors import InputError, ModelUnavailable
 from core.model.config import ModelConfig
 from core.summarizers import catalogue
-from core.summarizers.base import Settings, Summarizer, check_text
+from core.summarizers.base import Summarizer, check_text
 from core.summarizers.lead import Lead
 from core.summarizers.seq2seq.names import NAMED
 
 SETTING = "EDITKSUM_MODELS"
-
-_loaded: set[str] = set()
 
 
 def listed() -> list[str]:
@@ -52,25 +49,15 @@ def choose(text: str, name: str | None = None) -> str:
     return name
 
 
-def summarize(name: str, text: str, settings: Settings) -> Trace:
-    """Runs a model in the articles' lane. It is loaded outside the lane, to hold nobody up."""
-    return lanes.ARTICLES.for_text(text).run(load(name).summarize, text, settings)
-
-
 def load(name: str) -> Summarizer:
     """A listed model. The call waits if the model is still loading."""
     check_listed([name])
-    model = catalogue.load(name)
-    _loaded.add(name)
-    return model
-
-
-def is_loaded(name: str) -> bool:
-    return name in _loaded
+    with visitors.waiting_for(lambda: f"Waiting for {name} to load…"):
+        return catalogue.load(name)
 
 
 def load_in_background(name: str, after: float = 0) -> None:
-    """Starts loading a model in `after` seconds, unless it is loaded or isn't listed."""
+    """Starts loading a model in `after` seconds, if it is listed."""
 
     def attempt() -> None:
         time.sleep(after)
@@ -79,5 +66,5 @@ def load_in_background(name: str, after: float = 0) -> None:
         except ModelUnavailable as error:  # a visitor's first run tries again, and tells them
             logging.getLogger(__name__).warning("%s", error)
 
-    if name in editors() and not is_loaded(name):
+    if name in editors():
         threading.Thread(target=attempt, daemon=True).start()

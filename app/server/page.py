@@ -5,19 +5,20 @@ from urllib.request import getproxies
 
 import gradio as gr
 import htpy as h
+from gradio.components.plot import PlotData
 
 from app.assets import stylesheets
 from app.player.web import PLAYER_STYLES
-from app.server import lanes, models, routes
+from app.server import models, queues, routes
 from app.server.sessions import KEEP_SECONDS, forget_regularly
 from app.server.sharing import add_sharing
-from app.server.theme import theme
-from app.tabs.compare.tab import CompareTab
-from app.tabs.inspect.tab import inspect_tab
+from app.tabs.compare import calls as compare
+from app.tabs.inspect import calls as inspect
 from app.tabs.learn.tab import learn_tab
-from app.tabs.results.tab import results_tab
+from app.tabs.results import calls as results
+from app.tabs.summarize import calls as summarize
 from app.tabs.summarize.examples import EXAMPLES
-from app.tabs.summarize.tab import summarize_tab
+from app.tabs.widgets import Call, scripted
 from core.errors import InputError
 from core.io.files import MAX_FILE_BYTES
 from core.paths import ASSETS
@@ -25,16 +26,18 @@ from core.paths import ASSETS
 MASTHEAD = h.header[
     h.h1["EditKSum"], h.p["Watch an article’s keywords being edited into its summary."]
 ]
-# Gradio rewrites these sheets' selectors to outrank its own parts. The rest go in as they are.
-STYLES = ["shared/page.css", "compare/compare.css", "results/results.css"]
 TAB_STYLES = stylesheets(
     *PLAYER_STYLES,
     "shared/parts.css",
-    *(f"{name}/{name}.css" for name in ("summarize", "learn", "corpus", "inspect")),
+    *(f"{name}/{name}.css" for name in ("summarize", "learn", "compare", "inspect", "results")),
+)
+# The system's fonts, and the page's colour while it loads. page.css sets Gradio's other colours.
+THEME = gr.themes.Base(primary_hue="slate", font=["system-ui"], font_mono=["monospace"]).set(
+    body_background_fill="#f3f4f7", body_background_fill_dark="#0c0f16"
 )
 FIRST_PAGE_SECONDS = 3  # left to the first visit, which importing torch would slow
 MAX_SESSIONS = 1000  # past this, the one that has been idle longest is dropped
-MAX_REQUEST_BYTES = 2 * MAX_FILE_BYTES  # the Inspect tab sends its corpus in base64
+MAX_REQUEST_BYTES = 2 * MAX_FILE_BYTES  # a tab sends a file in base64
 
 
 def build_page() -> gr.Blocks:
@@ -48,15 +51,12 @@ def build_page() -> gr.Blocks:
         gr.HTML(str(MASTHEAD), elem_id="masthead", js_on_load=None, head=str(TAB_STYLES))
         with gr.Tabs() as tabs:
             with gr.Tab("Summarize", id="summarize"):
-                article = summarize_tab()
+                scripted("summarize", "summarize/workbench.js", summarize.CALLS, summarize.about())
             with gr.Tab("Learn", id="learn"):
                 learn_tab()
-            with gr.Tab("Compare", id="compare") as tab:
-                CompareTab(tab, article)
-            with gr.Tab("Inspect", id="inspect"):
-                inspect_tab()
-            with gr.Tab("Results", id="results"):
-                results_tab()
+            _charted_tab("compare", "workbench.js", compare.CALLS)
+            _charted_tab("inspect", "inspector.js", inspect.CALLS)
+            _charted_tab("results", "results.js", [results.opening])
         add_sharing(page, tabs)
         routes.add_routes()
         # Told which Space it is in, Gradio's page adds a header with fonts from other hosts.
@@ -65,12 +65,19 @@ def build_page() -> gr.Blocks:
     return page
 
 
+def _charted_tab(name: str, module: str, calls: list[Call]) -> None:
+    """A tab with an unseen plot. Gradio loads plotly.js for that, and the script draws with it."""
+    with gr.Tab(name.title(), id=name):
+        scripted(name, f"{name}/{module}", calls)
+        gr.Plot(PlotData(type="plotly", plot='{"data": [], "layout": {}}'), elem_classes="unseen")
+
+
 def _set_queue(page: gr.Blocks) -> None:
     # Gradio logs its events in memory, and after each one spends milliseconds on their statistics.
     os.environ.setdefault("GRADIO_ANALYTICS_MAX_EVENTS", "1")
     os.environ.setdefault("GRADIO_ANALYTICS_CACHE_FREQUENCY", str(10**9))
     # Left to itself, it lets one request wait on ZeroGPU, and any number elsewhere.
-    page.queue(max_size=lanes.THREADS, api_open=False)
+    page.queue(max_size=queues.THREADS, api_open=False)
     # Its polls, a thousand a second, would take a tenth of a core. The page has no `gr.Progress`.
     page._queue.sleep_when_free = 0.01
     page._queue.progress_update_sleep_when_free = 1
@@ -97,13 +104,13 @@ def launch(
         page.launch(
             server_name=host,
             server_port=port,
-            theme=theme(),
-            css_paths=[ASSETS / name for name in STYLES],
+            theme=THEME,
+            css_paths=ASSETS / "shared" / "page.css",
             favicon_path=ASSETS / "shared" / "favicon.svg",
             footer_links=["api"],
             max_file_size=MAX_FILE_BYTES,
             app_kwargs={"max_body_size": MAX_REQUEST_BYTES},  # an older FastAPI ignores it
-            max_threads=lanes.THREADS,
+            max_threads=queues.THREADS,
             state_session_capacity=MAX_SESSIONS,
             share=False,  # in Colab, Gradio would open a public tunnel
             run_history=False,

@@ -1,4 +1,4 @@
-"""The API routes `/summarize`, `/score` and `/compare`. Every other event is private."""
+"""The API routes `/summarize`, `/score` and `/compare`. The page has no other event."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -6,8 +6,8 @@ from typing import Any
 
 import gradio as gr
 
-from app.server import lanes
 from app.server import models as offered
+from app.server import queues
 from core.errors import InputError, ModelUnavailable
 from core.evaluation.comparison import DEFAULT_MODELS, Comparison, split_names
 from core.metrics.scorer import check_summary, scorer_for
@@ -18,7 +18,8 @@ def summarize(article: str) -> dict[str, Any]:
     """Summarise an article with the model for its language, and return the trace."""
     with _explained():
         _check_strings(article=article)
-        trace = offered.summarize(offered.choose(article), article, Settings())
+        model = offered.load(offered.choose(article))  # outside the queue, to hold nobody up
+        trace = queues.ARTICLES.for_text(article).run(model.summarize, article, Settings())
         return trace.model_dump(mode="json")
 
 
@@ -28,7 +29,7 @@ def score(article: str, candidate: str, reference: str | list[str] = "") -> dict
         _check_strings(article=article, candidate=candidate)
         check_summary(candidate, "summary")
         references = _references(reference)
-        scored = lanes.SCORES.for_text(article).run(
+        scored = queues.SCORES.for_text(article).run(
             scorer_for(article).score, candidate, references
         )
         return scored.model_dump(mode="json")
@@ -51,13 +52,13 @@ def compare(
         if not rows:
             raise InputError(f"Name some of this server's models: {', '.join(offered.listed())}.")
         return [
-            lanes.SCORES.for_text(article).run(comparison.entry, name).record() for name in rows
+            queues.SCORES.for_text(article).run(comparison.entry, name).record() for name in rows
         ]
 
 
 def add_routes() -> None:
     for route in (summarize, score, compare):
-        gr.api(route, api_name=route.__name__, **lanes.QUEUE)
+        gr.api(route, api_name=route.__name__, concurrency_limit=None)  # our queues set that
 
 
 def _references(given: str | list[str]) -> list[str]:

@@ -9,7 +9,6 @@ import time
 from datetime import datetime
 
 import gradio as gr
-from gradio.state_holder import SessionState
 
 from core.recent import forget_texts
 
@@ -39,8 +38,7 @@ def forget_regularly(page: gr.Blocks) -> None:
 def forget_sessions(page: gr.Blocks, now: datetime) -> None:
     sessions, queue = page.state_holder, page._queue
     waiting = {event.session_hash for event in list(queue.event_ids_to_events.values())}
-    for key, session in list(sessions.session_data.items()):
-        _drop_replaced_components(page, session)
+    for key in list(sessions.session_data):
         if key in waiting:
             sessions.time_last_used[key] = now
             continue
@@ -51,12 +49,3 @@ def forget_sessions(page: gr.Blocks, now: datetime) -> None:
                 sessions.time_last_used.pop(key, None)
             queue.pending_messages_per_session.pop(key, None)
             queue.pending_event_ids_session.pop(key, None)
-
-
-def _drop_replaced_components(page: gr.Blocks, session: SessionState) -> None:
-    """Each update makes new components, which Gradio files under new ids: 90 kB a request."""
-    held = session.blocks_config.blocks.copy()
-    in_use = {*page.blocks, *(held[key]._id for key in page.blocks if key in held)}
-    for key in held.keys() - in_use:
-        session.blocks_config.blocks.pop(key, None)
-        session.config_values.pop(key, None)

@@ -1,13 +1,12 @@
 """Export buttons under every player of the page, and links to what a tab shows."""
 
 import json
-from typing import Any
 
 import gradio as gr
 
 from app.assets import exports_of
 from app.player.export import export
-from app.tabs.widgets import scripted
+from app.tabs.widgets import Json, scripted
 from core.editing.trace import Trace
 
 _MODULE = "shared/sharing.js"
@@ -17,7 +16,7 @@ _OPEN_TAB = """() => {
 }"""
 
 
-def export_trace(asked: dict[str, Any]) -> str:
+def export_trace(asked: Json) -> str:
     """The browser sends back the trace that it shows: the server keeps none."""
     return export(Trace.model_validate(asked.get("trace")), str(asked.get("kind")))
 

@@ -1,16 +1,19 @@
-"""The server's side of assets/corpus/, by which the Compare and Inspect tabs both run a corpus.
+"""Uploads, and the server's side of shared/runner.js, by which Compare and Inspect run a corpus.
 
 The browser holds the rows and their results, and asks for one row at a time. So a cut
 connection or a restart of the server loses nothing that is finished.
 """
 
+import base64
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
 
 from pydantic import BaseModel
 
-from app.tabs.widgets import sent_file
+from app.tabs.widgets import Json
 from core.errors import InputError
 from core.io.cells import Columns, own_columns
 from core.io.columns import Chosen, ColumnError, check_chosen, find_columns
@@ -28,13 +31,23 @@ PICKERS = {
 }
 NONE = "(none)"
 
-Asked = dict[str, Any]
-
 
 class Upload(BaseModel):
     name: str
     data: str  # base64
-    chosen: dict[str, str] = {}
+    chosen: dict[str, str] = {}  # a corpus's columns
+    model: str | None = None  # for an article
+
+    @contextmanager
+    def as_file(self) -> Iterator[Path]:
+        """It is deleted when the block ends."""
+        with tempfile.TemporaryDirectory() as folder:
+            try:
+                path = Path(folder) / Path(self.name).name
+                path.write_bytes(base64.b64decode(self.data))
+            except (OSError, ValueError):
+                raise InputError("The file didn't arrive whole, or has no usable name.") from None
+            yield path
 
 
 class SentRow(BaseModel, extra="allow"):
@@ -52,20 +65,15 @@ class Uploaded:
     rows: list[Row | BadRow] = field(default_factory=list)
 
 
-def about_uploads(drafts: bool) -> Asked:
+def about_uploads(drafts: bool) -> Json:
     """What the scripts need to know. `drafts` says whether the tab starts from a row's keywords."""
     labels = {name: label for name, label in PICKERS.items() if drafts or name != "keywords"}
     return {"labels": labels, "none": NONE, "limit": MAX_FILE_BYTES}
 
 
-def ping(asked: Asked) -> bool:
-    """Tells a server that is away from one that fails on a row."""
-    return True
-
-
-def read_upload(asked: Asked, max_rows: int) -> Uploaded:
+def read_upload(asked: Json, max_rows: int) -> Uploaded:
     upload = Upload.model_validate(asked)
-    with sent_file(upload.name, upload.data) as path:
+    with upload.as_file() as path:
         try:
             corpus = load_corpus(path, check_chosen(upload.chosen), max_rows)
         except ColumnError as error:
@@ -77,7 +85,7 @@ def read_upload(asked: Asked, max_rows: int) -> Uploaded:
     return Uploaded(corpus.names, corpus.columns, corpus.notes(_advice), corpus.rows)
 
 
-def sent_row(asked: Asked) -> Row:
+def sent_row(asked: Json) -> Row:
     """The `row` that a script has sent back, checked as a file's would be."""
     sent = SentRow.model_validate(asked.get("row"))
     chosen = {"references": "more_references", "keywords": "keywords"}

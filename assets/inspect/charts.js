@@ -1,70 +1,39 @@
-/* A row's scores after each step, drawn by Plotly. Its text takes its colour from parts.css. */
+/* A row's scores after each step. */
+import { axis, BROWN, chart, GREY, line, TEAL } from "../shared/chart.js";
 import { h } from "../shared/dom.js";
-import { card, chart, hint } from "../shared/parts.js";
+import { card, hint } from "../shared/parts.js";
 import { STEP_NAMES, stepName } from "../shared/steps.js";
 import { figure } from "./parts.js";
 
-const STEP_LINES = {
-  coverage: { color: "#2a93a3", symbol: "circle" },
-  rouge1: { color: "#7f8aa3", symbol: "square" },
-  rouge2: { color: "#a8683c", symbol: "diamond" },
-};
+const LINES = { coverage: [TEAL, "circle"], rouge1: [GREY, "square"], rouge2: [BROWN, "diamond"] };
 const HARM = 0.5; // points that a step must lose to be marked
+const BAND = { layer: "below", yref: "paper", y0: 0, y1: 1, fillcolor: "#dc3d4c24", line: { width: 0 } };
 
 /**
  * The scores after every step, with a red band behind each step that lost.
  * @param {Row} row @param {*} about @param {(step: number) => void} go
  */
-export function stepsCard(row, { metrics, chart: blank }, go) {
-  const { steps } = row.trace;
-  const names = Object.keys(STEP_LINES).filter((name) => name in row.step_scores[0]);
-  const series = (name) => row.step_scores.map((scores) => scores[name] ?? 0);
-  const harms = steps.flatMap((_, i) => {
-    const losses = names
-      .map((name) => ({ name, by: i && series(name)[i] - series(name)[i - 1] }))
-      .filter(({ by }) => by <= -HARM);
-    return losses.length ? [{ step: i, losses }] : [];
-  });
-  const lines = names.map((name) => ({
-    type: "scatter",
-    mode: "lines+markers",
-    name: metrics[name],
-    y: series(name),
-    cliponaxis: false,
-    line: { color: STEP_LINES[name].color, width: 2 },
-    marker: { ...STEP_LINES[name], size: 7 },
-    hovertemplate: "%{y:.1f}",
-  }));
-  const band = ({ step }) => ({
-    type: "rect",
-    layer: "below",
-    x0: step - 1,
-    x1: step,
-    yref: "paper",
-    y0: 0,
-    y1: 1,
-    fillcolor: "rgba(220, 61, 76, 0.14)",
-    line: { width: 0 },
-  });
-  const told = names.map((name) => `${metrics[name]} ${series(name).map(figure).join(", ")}`);
+export function stepsCard({ trace: { steps }, step_scores }, { metrics }, go) {
+  const series = Object.entries(LINES)
+    .filter(([name]) => name in step_scores[0])
+    .map(([name, [colour, symbol]]) =>
+      line(colour, symbol, { name: metrics[name], y: step_scores.map((scores) => scores[name] ?? 0) }),
+    );
+  const losses = (i) =>
+    series.filter(({ y }) => y[i - 1] - y[i] >= HARM).map(({ name, y }) => `${figure(y[i - 1] - y[i])} ${name}`);
+  const harmful = [...steps.keys()].filter((i) => losses(i).length);
   const ticktext = steps.map(({ op }) => (op === "placeholder" ? "Gaps" : STEP_NAMES[op]));
   const layout = {
-    ...blank,
+    height: 230,
     hovermode: "x",
-    shapes: harms.map(band),
-    xaxis: { ...blank.xaxis, showgrid: false, tickvals: [...steps.keys()], ticktext },
-    yaxis: { ...blank.yaxis, rangemode: "tozero" },
+    shapes: harmful.map((i) => ({ ...BAND, type: "rect", x0: i - 1, x1: i })),
+    xaxis: axis("", { showgrid: false, tickvals: [...steps.keys()], ticktext }),
+    yaxis: axis("", { rangemode: "tozero" }),
   };
-  const harm = ({ step, losses }) =>
-    h(
-      "li",
-      h("button", { onclick: () => go(step) }, stepName(steps[step])),
-      ` lost ${losses.map(({ name, by }) => `${figure(-by)} ${metrics[name]}`).join(", ")}`,
-    );
+  const told = series.map(({ name, y }) => `${name} ${y.map(figure).join(", ")}`);
+  const harm = (i) => h("li", h("button.in-jump", { onclick: () => go(i) }, stepName(steps[i])), ` lost ${losses(i).join(", ")}`);
   return card("in-steps", "Scores after each step", [
-    chart(`Scores by step: ${told.join("; ")}`, lines, layout, go),
-    harms.length
-      ? h("ul.in-harms", harms.map(harm))
-      : hint("No step lowered a score. Click a point to see its step."),
+    chart(`Scores by step: ${told.join("; ")}`, series, layout, go),
+    harmful.length ? h("ul.in-harms", harmful.map(harm)) : hint("No step lowered a score. Click a point to see its step."),
   ]);
 }

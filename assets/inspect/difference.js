@@ -30,29 +30,25 @@ export function runDifference(run, other, found, about, { onOpen, onSwap, onClos
   );
   pager.show(found.pairs.length);
 
-  const means = Object.entries(found.means).map(([name, { mean, low, high }]) => [
+  const means = Object.entries(found.means).map(([name, { mean, low, high, size }]) => [
     about.metrics[name],
-    [change(mean), low != null && h("span.ui-hint", ` ${signed(low)} to ${signed(high)}`)],
+    [change(mean), low != null && h("span.ui-hint", ` ${signed(low)} to ${signed(high)}`), h("small", `n = ${size}`)],
   ]);
   const same = found.pairs.filter((pair) => !pair.changed_share).length;
   const [ours, theirs] = found.unpaired;
   const title = (label, each) => h("h4", `${label}: ${each.name} (${modelsOf(each)})`);
-  const actions = h(
-    "div.ui-row",
-    button("Swap", onSwap, "ui-small"),
-    button("Close", onClose, "ui-small"),
-  );
+  const actions = h("div.ui-row", button("Swap", onSwap, "ui-small"), button("Close", onClose, "ui-small"));
   return card("in-difference", null, [
-    h("div.ui-row.in-head", heading("Two runs compared"), actions),
+    h("div.ui-row.ui-head", heading("Two runs compared"), actions),
     facts(means),
     hint(
-      `This run less the other, as means with 95% bootstrap intervals over ${count(found.pairs.length, "pair of rows", "pairs of rows")}; ${same} have the same summary. `,
+      `This run less the other, as means with 95% bootstrap intervals over the n pairs of rows that have the score. Of ${count(found.pairs.length, "pair")}, ${same} have the same summary. `,
       ours + theirs > 0 &&
         `${count(ours, "row")} of this run and ${theirs} of the other have no partner. `,
       `The largest differences in ${about.metrics[found.metric] ?? "wording"} come first.`,
     ),
     h("div.in-versus", h("div"), title("This run", run), title("The other", other)),
     list,
-    h("div.ui-row.in-foot", pager.node),
+    pager.node,
   ]);
 }

@@ -1,5 +1,5 @@
 /* Files in and out. A saved run is read here, so that it opens without being uploaded. */
-import { lightProblems } from "../corpus/runner.js";
+import { withoutArticles } from "../shared/runner.js";
 import { checkSize, readAs } from "../shared/transfer.js";
 
 async function unpacked(file, limit) {
@@ -22,15 +22,13 @@ async function unpacked(file, limit) {
  * Checks what the table shows. The server checks the rest of a row when it is opened.
  * @param {File} file @returns {Promise<Run>}
  */
-export async function readRun(file, { file: wanted, limits, whatIfTag }) {
+export async function readRun(file, { file: wanted, limits, kinds, whatIfTag }) {
   const text = await readAs("readAsText", await unpacked(file, limits.run));
   const refusal = (cause) => new Error(`${file.name} is ${cause}.`);
-  let run;
-  try {
-    run = JSON.parse(text);
-  } catch {
-    throw refusal("not a saved run: it is not one whole JSON object");
-  }
+  // A partial run that was cut off in the middle of a row keeps the whole ones, each on its line.
+  const whole = parsed(text);
+  const run = whole ?? parsed(`${text.slice(0, text.lastIndexOf("\n"))}]}`);
+  if (!whole && !run?.partial) throw refusal("not a saved run: it is not one whole JSON object");
   if (run?.kind !== wanted.kind)
     throw refusal(`not a saved run: it has no "kind": "${wanted.kind}"`);
   const remedy = `this version reads format ${wanted.format}. Upgrade EditKSum`;
@@ -43,10 +41,25 @@ export async function readRun(file, { file: wanted, limits, whatIfTag }) {
   }));
   const broken = rows.findIndex((row) => !fitsTable(row));
   if (broken >= 0) throw refusal(`a broken run: see its row ${broken + 1}`);
+  for (const row of rows) if (!row.words) countEmpty(row, kinds.empty);
   const having = (key, list) => (Array.isArray(list) ? list.filter((each) => each?.[key]) : []);
   const [problems, waiting] = [having("error", run.problems), having("text", run.waiting)];
   const name = file.name.replace(/(\.run)?\.json(\.gz)?$/i, "");
-  return { ...run, name, rows, problems, waiting };
+  return { ...run, unsaved: false, name, rows, problems, waiting };
+}
+
+function parsed(text) {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return null;
+  }
+}
+
+/** Release 0.1.0 left an empty summary unflagged and unscored, so it would drop out of the means. */
+function countEmpty(row, message) {
+  for (const name of Object.keys(row.scores)) row.scores[name] = 0;
+  if (!row.flags.some(({ kind }) => kind === "empty")) row.flags.push({ kind: "empty", start: 0, end: 0, message });
 }
 
 function fitsTable({ id, model, summary, note, words, tags, flags, scores, blame, columns }) {
@@ -77,6 +90,5 @@ export function lightRun(run) {
     notes: [trace?.notes ?? [], row.notes ?? []].flat(),
     blame: blame && { ...blame, words: [] },
   }));
-  const waiting = run.waiting.map((row) => ({ ...row, text: "" }));
-  return { ...run, rows, problems: lightProblems(run), waiting };
+  return { ...run, rows, ...withoutArticles(run) };
 }

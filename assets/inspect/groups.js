@@ -1,7 +1,7 @@
 /* What rows can be filtered and grouped by, and the means of each group. */
-import { focusable, h, sum } from "../shared/dom.js";
-import { card, hint } from "../shared/parts.js";
-import { byId, figure, oracleRouge, ownText, readable } from "./parts.js";
+import { h, sum } from "../shared/dom.js";
+import { card, hint, scroller, table } from "../shared/parts.js";
+import { byId, commonest, figure, flagChip, kindsOf, oracleRouge, ownText } from "./parts.js";
 
 export const EMPTY = "(empty)";
 const SHOWN_GROUPS = 200;
@@ -34,41 +34,37 @@ export function meanColumns(metrics, rows) {
   return all.filter(([, of]) => rows.some((row) => of(row) != null));
 }
 
+/** The mean of the rows that have a value, and their number. */
 export function meanOf(rows, of) {
   const values = rows.map(of).filter((value) => value != null);
-  return values.length ? sum(values) / values.length : null;
+  return [figure(values.length ? sum(values) / values.length : null), h("small", `n = ${values.length}`)];
 }
 
-/** `onPick` gets the text of a group that is clicked. @param {Row[]} rows */
+/**
+ * No group mixes two models, and each names its own. `onPick` gets the text of one that is clicked.
+ * @param {Row[]} rows
+ */
 export function groupsCard(rows, facet, { metrics }, onPick) {
-  const groups = [...Map.groupBy(rows, facet.text)].sort(([a], [b]) =>
-    facet.numeric ? a - b : byId.compare(a, b),
-  );
+  const groups = [...Map.groupBy(rows, facet.text)]
+    .sort(([a], [b]) => (facet.numeric ? a - b : byId.compare(a, b)))
+    .flatMap(([, members]) => [...Map.groupBy(members, (row) => row.model).values()]);
   const columns = [
     ...meanColumns(metrics, rows),
     ["Words", (row) => row.words],
     ["% flagged", (row) => (row.flags.length ? 100 : 0)],
   ];
-  const commonest = (members) => {
-    const kinds = members.flatMap(({ flags }) => [...new Set(flags.map(({ kind }) => kind))]);
-    const [top] = [...Map.groupBy(kinds, readable)].sort(([, a], [, b]) => b.length - a.length);
-    return top && [h("span.ui-chip.in-flag", top[0]), ` ${top[1].length}`];
-  };
-  const line = ([text, members]) =>
-    h("tr", { onclick: () => onPick(text) }, [
-      h("td", h("button.ui-clipped.in-open", text.slice(0, 200) || EMPTY)),
-      h("td.in-number", members.length.toLocaleString("en")),
-      columns.map(([, of]) => h("td.in-number", figure(meanOf(members, of)))),
-      h("td", commonest(members)),
-    ]);
-  const head = h("tr", [
-    h("th", { scope: "col" }, facet.label),
-    ["Rows", ...columns.map(([label]) => label)].map((l) => h("th.in-number", { scope: "col" }, l)),
-    h("th", { scope: "col" }, "Commonest flag"),
-  ]);
-  const table = h("table", h("thead", head), h("tbody", groups.slice(0, SHOWN_GROUPS).map(line)));
+  const line = (members) => [
+    h("button.ui-clipped.in-open", facet.text(members[0]).slice(0, 200) || EMPTY),
+    members[0].model,
+    members.length.toLocaleString("en"),
+    ...columns.map(([, of]) => meanOf(members, of)),
+    commonest(members.flatMap(kindsOf)).slice(0, 1).map(([kind, n]) => [flagChip(kind), ` ${n}`]),
+  ];
+  const names = [facet.label, "Written by", "Rows", ...columns.map(([label]) => label), "Commonest flag"];
+  const means = table(names, groups.slice(0, SHOWN_GROUPS).map(line), 2);
+  for (const [i, node] of [...means.tBodies[0].rows].entries()) node.onclick = () => onPick(facet.text(groups[i][0]));
   return card("in-groups", `Means by ${facet.label}`, [
-    h("div.in-scroller", focusable("Groups"), table),
+    scroller("Groups", means),
     hint(
       groups.length > SHOWN_GROUPS && `The first ${SHOWN_GROUPS} of ${groups.length} groups. `,
       "Of the rows that pass the filters. Click a group to see only its rows, and again for all.",

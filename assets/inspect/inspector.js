@@ -1,115 +1,94 @@
 /* The Inspect tab: the run, where it comes from and where it goes. */
-import { CorpusRunner, downloadCsv, newRun } from "../corpus/runner.js";
 import { count, h, put, scrolling } from "../shared/dom.js";
-import { button, card, doubt, field, fileButton, hint, problem, select } from "../shared/parts.js";
-import { asker, download } from "../shared/transfer.js";
-import { corpusOf, remarksOf } from "./again.js";
+import { summarizeArticle } from "../shared/form.js";
+import { Keeper } from "../shared/keeper.js";
+import { button, card, doubt, field, fileButton, hint, select } from "../shared/parts.js";
+import { CorpusRunner, downloadCsv, fileName, formats, newRun } from "../shared/runner.js";
+import { download, openTab } from "../shared/transfer.js";
+import { corpusOf, withEarlier } from "./again.js";
 import { runDifference } from "./difference.js";
 import { lightRun, readRun } from "./files.js";
-import { counted, modelsOf, notesOf } from "./parts.js";
+import { commonest, counted, modelsOf, notesOf } from "./parts.js";
 import { RowView } from "./row.js";
 import { RunTable } from "./table.js";
 
 const SHOWN_NOTES = 3; // of a run's warnings; each row shows all of its own
+const STARTS = { keywords: "article order", ranked: "by rank", shuffled: "shuffled", empty: "empty" };
 
 /** @param {Part} part */
-export const start = ({ root, server }) => new Inspector(root, asker(server));
+export const start = (part) => openTab(part, (ask, about) => new Inspector(ask, about).arrive(part.root));
 
-class Inspector {
-  /** @param {HTMLElement} root @param {Ask} ask */
-  constructor(root, ask) {
-    this.root = root;
+/** Whether the visitor is content to lose these runs. @param {Run[]} runs */
+function mayDrop(...runs) {
+  const lost = runs.find((run) => run?.unsaved);
+  return !lost || confirm(`“${lost.name}” has rows or notes that aren’t saved. Drop them?`);
+}
+
+export class Inspector {
+  /** @param {Ask} ask */
+  constructor(ask, about) {
     this.ask = ask;
-    root.className = "ui-tab ui-stack in-tab";
-    this.unsaved = new WeakSet(); // runs with rows or notes that no file holds
-    put(root, hint("Opening the examples…"));
-    ask("opening", {}).then(
-      (about) => this.build(about),
-      (error) => put(root, problem(error.message)),
-    );
-    addEventListener("beforeunload", (event) => {
-      if ([this.run, this.other].some((run) => this.unsaved.has(run))) event.preventDefault();
-    });
-  }
-
-  build(about) {
     this.about = about;
-    this.runner = new CorpusRunner(this.ask, about.uploads, {
-      onRows: (name, rows) => this.runRows(name, rows),
-      onBusy: (running) => {
-        for (const fields of [this.starters, this.openers, this.form]) fields.disabled = running;
-        this.difference.inert = running;
+    this.keeper = new Keeper("inspect", () => this.work());
+    this.runner = new CorpusRunner(ask, about.uploads, {
+      onRead: () => this.runCorpus(),
+      work: async ({ earlier, ...row }) => {
+        this.run.settings ??= this.settings(); // an older file has none
+        return withEarlier(await ask("inspect_article", { ...this.run.settings, row }), earlier);
       },
+      onRow: () => (this.changed(), this.view.row || this.open(this.run.rows[0])),
+      onEnd: () => this.compareAgain(),
     });
-    const { attempt, columns, progress, message } = this.runner;
-    const action = (label, act, ...more) => button(label, attempt(act), ...more);
-    const fileAction = (label, act, ...more) => fileButton(label, attempt(act), ...more);
     this.table = new RunTable(about, (row, scroll) => this.open(row, scroll));
-    this.view = new RowView(this.ask, about, {
-      onStep: (by) => this.open(this.table.neighbour(by)),
-      onNote: () => this.changed(),
-      onKeep: (row, beside) => this.add(row, this.run.rows.indexOf(beside) + 1),
-    });
+    this.view = new RowView(this);
     this.model = select([["", "by language"], ...about.models.map((name) => [name, name])]);
-    this.start = select([
-      ["keywords", "article order"],
-      ["ranked", "by rank"],
-      ["shuffled", "shuffled"],
-      ["empty", "empty"],
-    ]);
-    this.words = h("input", {
-      type: "number",
-      min: 1,
-      max: about.limits.words,
-      placeholder: "model’s",
-    });
-    this.title = h("h2.ui-clipped");
-    this.state = h("span.ui-hint");
-    this.saveOther = action("Save it", () => this.save(this.other), "ui-small");
+    this.start = select(Object.entries(STARTS));
+    this.words = h("input", { type: "number", min: 1, max: about.limits.words, placeholder: "model’s" });
+    this.title = h("div.ui-row.in-title");
     this.notes = h("div.ui-lines.in-notes");
     this.problems = h("div.in-problems");
-    this.difference = h("div");
+    this.difference = h("fieldset");
     this.form = this.articleForm();
+  }
 
+  async arrive(root) {
+    const { about, runner } = this;
+    const action = (label, act, ...more) => button(label, runner.attempt(act), ...more);
+    const fileAction = (label, act, ...more) => fileButton(label, runner.attempt(act), ...more);
     const again = { title: "Have the model on the left summarise these articles, and compare" };
-    this.starters = h("fieldset.ui-row.in-filters", { "aria-label": "New runs" }, [
+    put(runner.starters, [
       field("Model", this.model),
       field("Starting draft", this.start),
       field("Words", this.words, "in-short"),
-      fileAction("Run a corpus", (file) => this.runCorpus(file), "ui-primary"),
+      fileAction("Run a corpus", (file) => this.settings() && runner.upload(file), "ui-primary"),
       action("Run again", () => this.runAgain(), "", again),
       button("Add an article", () => this.toggleForm()),
     ]);
-    this.openers = h("fieldset.ui-row", { "aria-label": "Saved runs" }, [
-      fileAction("Open a run", async (file) => {
-        if (this.replace(await readRun(file, about))) put(columns);
-      }),
-      fileAction("Compare with…", async (file) =>
-        this.compare(this.run, await readRun(file, about)),
-      ),
+    const openers = h("fieldset.ui-row", { "aria-label": "Saved runs" }, [
+      fileAction("Open a run", async (file) => this.replace(await readRun(file, about)) && put(runner.columns)),
+      fileAction("Compare with…", async (file) => this.compare(this.run, await readRun(file, about))),
     ]);
-    const savers = [
-      action("Save the run", () => this.save(this.run)),
-      action("Export CSV", () => this.exportCsv()),
-    ];
-    const formats = hint(
-      "A corpus is a .csv, .tsv, .xlsx, .parquet, .json or .jsonl file with a column “text”, and optionally “summary” (the reference, or a list of “references”) and “candidate” (another system’s summary). If yours have other names, you pick them next. Any other column stays with its row.",
-    );
+    const exportCsv = async () => downloadCsv(this.run.name, await this.ask("export_csv", lightRun(this.run)));
+    const savers = [action("Save the run", () => this.save(this.run)), action("Export CSV", exportCsv)];
     const top = card("in-top", null, [
-      h("div.ui-row.in-head", [
-        h("div.ui-row.in-title", this.title, this.state, this.saveOther),
-        h("div.ui-row", this.openers, savers),
-      ]),
-      h("div.ui-row.ui-ruled.in-head", this.starters, formats),
-      columns,
-      this.form,
-      progress,
-      message,
-      this.notes,
-      this.problems,
+      h("div.ui-row.ui-head", this.title, h("div.ui-row", openers, savers)),
+      h("div.ui-row.ui-ruled.ui-head", runner.starters, h("small.in-formats", formats(about.limits.rows))),
+      [this.form, runner.nodes, this.notes, this.problems, this.keeper.node],
     ]);
-    put(this.root, top, this.difference, this.table.nodes, this.view.node);
-    this.show(about.example);
+    runner.locked.push(openers, this.form, this.difference);
+    const { run = about.example, other = null, texts = [] } = (await this.keeper.load()) ?? {};
+    for (const [i, text] of texts.entries()) this.boxes[i].value = text;
+    this.form.hidden = !texts.some(Boolean);
+    put(root, top, this.difference, this.table.nodes, this.view.node);
+    this.show(run, other);
+    await runner.attempt(() => this.compareAgain())();
+  }
+
+  /** The recorded run is nobody's work until it is changed. */
+  work() {
+    const [{ run, other }, texts] = [this, this.boxes.map(({ value }) => value)];
+    const own = run !== this.about.example || "unsaved" in run;
+    return own || other || texts.some(Boolean) ? { run: own ? run : undefined, other, texts } : null;
   }
 
   // ---- The run on show ----
@@ -117,60 +96,52 @@ class Inspector {
   /** @param {Run} run @param {Run | null} other */
   show(run, other = null) {
     this.run = run;
-    this.other = other;
-    this.runner.progress.hidden = true;
-    put(this.difference);
+    this.runner.hold(run);
     this.table.load(run.rows);
-    this.describe();
-    if (run.rows.length) this.open(run.rows[0]);
-    else this.view.close();
+    this.pair(other);
+    this.view.close();
+    this.open(run.rows[0]);
   }
 
-  /** Whether the visitor is content to lose these runs. */
-  mayDrop(...runs) {
-    const lost = runs.find((run) => this.unsaved.has(run));
-    return !lost || confirm(`“${lost.name}” has rows or notes that aren’t saved. Drop them?`);
+  /** Makes `other` the run to compare with. Their difference is yet to be drawn. */
+  pair(other) {
+    this.other = other;
+    put(this.difference);
+    this.describe();
   }
 
   replace(run) {
-    if (!this.mayDrop(this.run, this.other)) return false;
-    this.show(run);
-    return true;
+    return mayDrop(this.run, this.other) && (this.show(run), true);
   }
 
   describe() {
-    const { name, problems, waiting, partial } = this.run;
+    const [{ name, problems, waiting, partial, unsaved }, { other }] = [this.run, this];
     const rows = counted(this.run.rows);
     const apart = this.run.rows.length - rows.length;
-    this.saveOther.hidden = !this.unsaved.has(this.other);
-    this.title.textContent = name;
-    this.state.textContent = [
+    const state = [
       count(rows.length, "row"),
       apart > 0 && count(apart, "“What if?” row"),
       waiting.length > 0 && `${waiting.length.toLocaleString("en")} not run yet`,
       partial && "partial",
       modelsOf(this.run),
-      this.unsaved.has(this.run) && "not saved",
-      !this.saveOther.hidden && `the other run, “${this.other.name}”, is not saved`,
-    ]
-      .filter(Boolean)
-      .join(" · ");
-    const notes = rows.flatMap((row) => notesOf(row, this.about.metrics));
-    const commonest = [...Map.groupBy(notes, (note) => note)]
-      .sort(([, a], [, b]) => b.length - a.length)
-      .slice(0, SHOWN_NOTES)
-      .map(([note, all]) => doubt(`${all.length} of ${count(rows.length, "row")}: ${note}`));
-    put(this.notes, commonest);
-    if (this.listed?.run === this.run && this.listed.count === problems.length) return;
-    this.listed = { run: this.run, count: problems.length };
+      unsaved && "not saved",
+      other?.unsaved && `the other run, “${other.name}”, is not saved`,
+    ];
+    const saveOther = other?.unsaved && button("Save it", () => this.save(other), "ui-small");
+    put(this.title, h("h2.ui-clipped", name), hint(state.filter(Boolean).join(" · ")), saveOther);
+    const notes = commonest(rows.flatMap((row) => notesOf(row, this.about.metrics))).slice(0, SHOWN_NOTES);
+    put(this.notes, notes.map(([note, n]) => doubt(`${n} of ${count(rows.length, "row")}: ${note}`)));
     const items = problems.map(({ id, error }) => h("li", `Row ${id}: ${error}`));
+    const open = this.problems.querySelector("details")?.open ?? items.length < 4;
     const summary = h("summary", `${count(items.length, "row")} gave no summary`);
-    const list = h("details", { open: items.length < 4 && "" }, summary, h("ul.ui-hint", items));
-    put(this.problems, items.length > 0 && list);
+    put(this.problems, items.length > 0 && h("details", { open: open && "" }, summary, h("ul.ui-hint", items)));
+    this.keeper.changed();
   }
 
-  changed() {
-    this.unsaved.add(this.run);
+  /** The run has gained or lost a row, or this `row` has been edited. @param {Row} [row] */
+  changed(row) {
+    this.run.unsaved = true;
+    this.keeper.changed(row);
     this.describe();
     this.table.refresh();
   }
@@ -182,148 +153,104 @@ class Inspector {
     if (scroll) this.view.node.scrollIntoView({ behavior: scrolling() });
   }
 
-  /** One more row, under an id that no other has. @param {Row} row */
-  add(row, at = this.run.rows.length) {
-    const [ids, { id }] = [new Set(this.run.rows.map((other) => `${other.id}`)), row];
+  /** One more row, under an id that no other has, after the row `beside` or last. @param {Row} row */
+  add(row, beside = null) {
+    const [{ rows }, { id }] = [this.run, row];
+    const ids = new Set(rows.map((other) => `${other.id}`));
     for (let n = 2; ids.has(`${row.id}`); n++) row.id = `${id} (${n})`;
-    this.run.rows.splice(at, 0, row);
+    rows.splice(rows.indexOf(beside) + 1 || rows.length, 0, row);
     this.changed();
     this.open(row, true);
+  }
+
+  /** @param {Row} row */
+  remove(row) {
+    const [{ rows }, next] = [this.run, this.table.neighbour(1) ?? this.table.neighbour(-1)];
+    if (!rows.includes(row) || !confirm(`Delete row ${row.id}, with its tags and note?`)) return;
+    rows.splice(rows.indexOf(row), 1);
+    this.changed();
+    this.view.close();
+    this.open(next);
+    this.runner.attempt(() => this.compareAgain())();
   }
 
   // ---- New runs ----
 
   settings() {
-    if (!this.words.checkValidity())
-      throw new Error(
-        `The length must be a whole number of words from 1 to ${this.about.limits.words}.`,
-      );
-    return {
-      model: this.model.value,
-      start: this.start.value,
-      words: this.words.value ? this.words.valueAsNumber : null,
-    };
+    const { model, start, words } = this;
+    if (!words.checkValidity()) throw new Error(`The length must be a whole number of words from 1 to ${words.max}.`);
+    return { model: model.value, start: start.value, words: words.value ? words.valueAsNumber : null };
   }
 
-  async runCorpus(file) {
-    this.settings(); // a bad one shouldn't cost the upload
-    await this.runner.upload(file);
+  newRun(name, rows) {
+    return { ...this.about.file, ...newRun({ name, rows }, this.settings()) };
   }
 
-  async runRows(fileName, rows) {
-    const settings = this.settings();
-    const run = { ...this.about.file, ...newRun(fileName.replace(/\.\w+(\.gz)?$/i, ""), rows) };
-    if (this.replace(run)) await this.work(settings);
+  async runCorpus() {
+    const { name, rows } = this.runner.corpus;
+    if (this.replace(this.newRun(name.replace(/\.\w+(\.gz)?$/i, ""), rows))) await this.runner.go();
   }
 
   /** The model summarises every article, and the run on show becomes the one to compare with. */
   async runAgain() {
-    const [settings, { run }] = [this.settings(), this];
-    const rows = corpusOf(run).map(({ candidate, ...row }) => ({
-      ...row,
-      ...(settings.model === "lead" && { keywords: null }),
-    }));
-    const again = {
-      ...this.about.file,
-      ...newRun(`${run.name.replace(/, again$/, "")}, again`, rows),
-    };
-    if (!this.mayDrop(this.other)) return;
-    this.show(again, run);
-    await this.work(settings);
-  }
-
-  async work(settings) {
-    const { run } = this;
-    await this.runner.start(run, {
-      work: async ({ earlier, ...row }) => {
-        const found = await this.ask("inspect_article", { row, ...settings });
-        return { ...found, ...remarksOf(earlier, found) };
-      },
-      onRow: () => {
-        this.changed();
-        if (!this.view.row) this.open(run.rows[0]);
-      },
-      onEnd: async () => {
-        if (this.other && run.rows.length) await this.compare(run, this.other);
-      },
-    });
+    const rows = corpusOf(this.run).map((row) => (this.model.value === "lead" ? { ...row, keywords: null } : row));
+    const again = this.newRun(`${this.run.name.replace(/, again$/, "")}, again`, rows);
+    if (!mayDrop(this.other)) return;
+    this.show(again, this.run);
+    await this.runner.go();
   }
 
   articleForm() {
-    const area = (rows, placeholder) => h("textarea", { rows, placeholder });
-    this.article = area(6, "In English or Korean");
-    const reference = area(2, "Optional. It adds ROUGE and blame.");
-    const candidate = area(2, "Optional. It is flagged in place of the model’s.");
-    const status = h("span.ui-hint", { role: "status" });
-    const inspect = this.runner.attempt(async () => {
-      const row = {
-        id: "pasted",
-        text: this.article.value,
-        summary: reference.value,
-        candidate: candidate.value.trim() || null,
-      };
-      const settings = this.settings();
-      this.form.disabled = true;
-      status.textContent = "Working… The first run waits for the models to load.";
-      try {
-        this.add(await this.ask("inspect_article", { row, ...settings, alone: true }));
-      } finally {
-        this.form.disabled = false;
-        status.textContent = "";
-      }
-    });
-    return h("fieldset.in-halves.in-form", { hidden: "", "aria-label": "An article of your own" }, [
-      field("Article to inspect", this.article),
-      h(
-        "div.ui-lines",
-        field("Its reference", reference),
-        field("Someone else’s summary", candidate),
-        h("div.ui-row", button("Inspect it", inspect, "ui-primary"), status),
-      ),
+    const area = (rows, placeholder) => h("textarea", { rows, placeholder, oninput: () => this.keeper.changed() });
+    const [article, reference, candidate] = (this.boxes = [
+      area(6, "In English or Korean"),
+      area(2, "Optional. It adds ROUGE and blame."),
+      area(2, "Optional. It is flagged in place of the model’s."),
     ]);
+    const inspect = this.runner.attempt(async () => {
+      const row = { id: "pasted", text: article.value, summary: reference.value, candidate: candidate.value.trim() || null };
+      const asked = { row, ...this.settings(), alone: true };
+      this.form.disabled = true;
+      this.add(await this.ask("inspect_article", asked).finally(() => (this.form.disabled = false)));
+    });
+    const summaries = [field("Its reference", reference), field("Someone else’s summary", candidate)];
+    const actions = h("div.ui-row", button("Inspect it", inspect, "ui-primary"));
+    const parts = [field("Article to inspect", article), h("div.ui-lines", summaries, actions)];
+    return h("fieldset.in-halves.in-form", { "aria-label": "An article of your own" }, parts);
   }
 
   /** It comes filled with the Summarize tab's article. */
   toggleForm() {
     this.form.hidden = !this.form.hidden;
-    this.article.value ||= document.querySelector("#article")?.querySelector("textarea").value ?? "";
-    if (!this.form.hidden) this.article.focus();
+    this.boxes[0].value ||= summarizeArticle();
+    this.boxes[0].focus();
   }
 
   // ---- Saving and comparing ----
 
-  fileName(run, suffix) {
-    return (run.name.replace(/[^\p{L}\p{N}.]+/gu, "-").toLowerCase() || "run") + suffix;
-  }
-
+  /** @param {Run} run */
   save(run) {
-    download(this.fileName(run, ".run.json"), "application/json", JSON.stringify(run), "\n");
-    this.unsaved.delete(run);
+    download(`${fileName(run.name)}.run.json`, "application/json", JSON.stringify({ ...run, unsaved: undefined }), "\n");
+    run.unsaved = false;
     this.describe();
   }
 
-  async exportCsv() {
-    const table = await this.ask("export_csv", lightRun(this.run));
-    downloadCsv(this.fileName(this.run, ".csv"), table);
+  async compareAgain() {
+    put(this.difference);
+    if (this.other && this.run.rows.length) await this.compare(this.run, this.other);
   }
 
   async compare(run, other) {
     const rows = [...run.rows]; // as they are now: more may be added
-    const both = { first: lightRun(run), second: lightRun(other) };
-    const found = await this.ask("compare_with", both);
-    if (![this.run, this.other].includes(other) && !this.mayDrop(this.other)) return;
+    const found = await this.ask("compare_with", { first: lightRun(run), second: lightRun(other) });
+    if (![this.run, this.other].includes(other) && !mayDrop(this.other)) return;
     if (run !== this.run) this.show(run);
-    this.other = other;
-    this.describe();
-    const onClose = () => {
-      if (!this.mayDrop(other)) return;
-      this.other = null;
-      this.describe();
-      put(this.difference);
+    this.pair(other);
+    const handlers = {
+      onOpen: (row) => this.open(row, true),
+      onSwap: this.runner.attempt(() => this.compare(other, run)),
+      onClose: () => mayDrop(other) && this.pair(null),
     };
-    const onSwap = this.runner.attempt(() => this.compare(other, run));
-    const onOpen = (row) => this.open(row, true);
-    const handlers = { onOpen, onSwap, onClose };
     put(this.difference, runDifference({ ...run, rows }, other, found, this.about, handlers));
   }
 }

@@ -9,11 +9,9 @@ const CHANGES = ["added", "dropped", "moved"];
 
 export class Intervention {
   /** `words` are the article's, with their offsets, as the model splits them. @param {Row} row */
-  constructor(row, words, { ask, about, onKeep }) {
+  constructor(row, words, tab) {
     this.row = row;
-    this.ask = ask;
-    this.metrics = about.metrics;
-    this.onKeep = onKeep;
+    this.tab = tab;
     const { text, steps } = row.trace;
     this.nodes = new Map(); // the article's words, by start offset
     const article = marked(text, words, (piece, [word]) => {
@@ -29,7 +27,7 @@ export class Intervention {
       placeholder: "then press Enter",
       onkeydown: (event) => event.key === "Enter" && !event.isComposing && this.addTyped(),
     });
-    this.draft = h("div.ui-well.in-draft", {
+    this.draft = h("div.ui-well.ui-row.in-draft", {
       role: "group",
       "aria-label": "Your draft",
       lang: language(text),
@@ -45,7 +43,7 @@ export class Intervention {
       h("div.ui-well.in-article", picking, article),
     );
     const editing = h("div.ui-lines", [
-      h("div.ui-row.in-filters", field("Draft after", this.step), field("Add words", this.typed, "in-grows")),
+      h("div.ui-row.ui-fields", field("Draft after", this.step), field("Add words", this.typed, "in-grows")),
       this.draft,
       hint("Click a word to drop it. Drag it, or press Shift and an arrow key, to move it."),
       h("div.ui-row", this.go, undo, this.status),
@@ -77,7 +75,7 @@ export class Intervention {
     if (!typed.trim()) return;
     this.typed.value = "";
     const draft = this.tokens.map((token, id) => ({ ...token, id }));
-    this.adding = this.ask("locate_words", { row: this.row, draft, typed });
+    this.adding = this.tab.ask("locate_words", { row: this.row, draft, typed });
     try {
       for (const token of await this.adding)
         if (token.start == null) this.tokens.push({ ...token, added: true });
@@ -148,9 +146,9 @@ export class Intervention {
     );
     const story = `From step ${Number(this.step.value) + 1}: ${done.join("; ") || "no change"}.`;
     this.go.disabled = true;
-    this.status.textContent = "Editing… The first run waits for the models to load.";
+    this.status.textContent = "Editing…";
     try {
-      this.show(await this.ask("resume_row", { row: this.row, draft, changes }), story);
+      this.show(await this.tab.ask("resume_row", { row: this.row, draft, changes }), story);
     } catch (error) {
       put(this.result, problem(error.message));
     }
@@ -167,21 +165,21 @@ export class Intervention {
       h("h4", "What became of each change"),
       h("ul.in-fates", fates.map(fate)),
     ];
-    const onKeep = () => this.onKeep({ ...row, note }, this.row);
+    const onKeep = () => ((keep.disabled = true), this.tab.add({ ...row, note }, this.row));
     const keep = button("Keep it as a row, and play it", onKeep, "ui-small");
     const side = (head, remark, shown, stretches, tag, changes) =>
       h("div.ui-lines.in-side", [
         head,
         hint(remark),
         differing(shown.summary, stretches, tag),
-        rowFacts(shown, this.metrics, changes),
+        rowFacts(shown, this.tab.about.metrics, changes),
         flagList(shown.flags),
       ]);
     const remark = pair.changed_share
       ? "Struck through: what your run lacks."
       : "Your run ends on the same words.";
     const theirs = side(h("h4", "The model’s own run"), remark, this.row, pair.only_second, "del");
-    const head = h("div.ui-row.in-head", h("h4", "Your run"), keep);
+    const head = h("div.ui-row.ui-head", h("h4", "Your run"), keep);
     const ours = side(head, story, row, pair.only_first, "ins", pair.changes);
     put(this.result, h("div.in-halves", theirs, ours), told);
   }

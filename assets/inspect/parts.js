@@ -1,6 +1,6 @@
 /* The small parts that the Inspect tab is drawn with. */
 import { facts, h, language, marked } from "../shared/dom.js";
-import { button } from "../shared/parts.js";
+import { button, labelled } from "../shared/parts.js";
 
 export const figure = (value) => (value == null ? "–" : value.toFixed(1));
 export const signed = (value) =>
@@ -38,9 +38,8 @@ export const counted = (rows) => rows.filter((row) => !row.what_if);
 
 /** A row's warnings, with any metric in them under its label. @param {Row} row */
 export function notesOf({ trace, notes }, metrics) {
-  const labels = (names) => names.replace(/\w+/g, (name) => metrics[name] ?? name);
   const all = [trace?.notes, notes].flat().filter((note) => typeof note === "string");
-  return [...new Set(all)].map((note) => note.replace(/^[\w, ]+(?=: undefined, )/, labels));
+  return [...new Set(all)].map((note) => labelled(note, metrics));
 }
 
 /**
@@ -52,30 +51,38 @@ export function ownText({ columns }, name) {
   return typeof value === "string" ? value : JSON.stringify(value);
 }
 
+/** Each distinct one of some names with its count, the commonest first. */
+export const commonest = (names) =>
+  [...Map.groupBy(names, (name) => name)].map(([name, all]) => [name, all.length]).sort((a, b) => b[1] - a[1]);
+
+export const flagChip = (kind) => h("span.ui-chip.in-flag", readable(kind));
+export const kindsOf = ({ flags }) => [...new Set(flags.map(({ kind }) => kind))];
 export const modelsOf = (run) => [...new Set(run.rows.map((row) => row.model))].join(", ");
 
 export const change = (value) =>
   h(`span.in-change.${value >= 0.05 ? "in-up" : value <= -0.05 ? "in-down" : ""}`, signed(value));
 
 /** @param {Row} row */
-export function flagChips({ flags }) {
-  const kinds = [...new Set(flags.map(({ kind }) => readable(kind)))];
-  const more =
-    kinds.length > 1 && h("span.ui-hint", { title: kinds.join(", ") }, ` +${kinds.length - 1}`);
-  return kinds.length ? [h("span.ui-chip.in-flag", kinds[0]), more] : null;
+export function flagChips(row) {
+  const [first, ...more] = kindsOf(row);
+  const title = more.map(readable).join(", ");
+  return first && [flagChip(first), more.length > 0 && h("span.ui-hint", { title }, ` +${more.length}`)];
 }
 
 /** @param {Flag[]} flags @param {(flag?: Flag) => void} onPoint */
 export function flagList(flags, onPoint = () => {}) {
   const item = (flag) => {
     const pointing = { onpointerenter: () => onPoint(flag), onpointerleave: () => onPoint() };
-    return h("li", pointing, h("span.ui-chip.in-flag", readable(flag.kind)), " ", flag.message);
+    return h("li", pointing, flagChip(flag.kind), " ", flag.message);
   };
   return flags.length ? h("ul.in-flags", flags.map(item)) : null;
 }
 
-/** A bar that fills `share` of its track. */
-export const meter = (share) => h("span.ui-meter", { style: `--ui-share: ${Number(share)}` });
+/** Buttons that call `turn` with -1 and 1. */
+export const arrows = (noun, turn) => [
+  button("‹", () => turn(-1), "ui-small", { "aria-label": `Previous ${noun}` }),
+  button("›", () => turn(1), "ui-small", { "aria-label": `Next ${noun}` }),
+];
 
 /** Previous and next, for a long list. `draw(first, last)` shows a page of it. */
 export class Pager {
@@ -84,10 +91,9 @@ export class Pager {
     this.draw = draw;
     this.page = 0;
     const turn = (by) => this.show(this.total, this.page + by);
-    this.back = button("‹", () => turn(-1), "ui-small", { "aria-label": "Previous page" });
-    this.forward = button("›", () => turn(1), "ui-small", { "aria-label": "Next page" });
+    this.arrows = arrows("page", turn);
     this.label = h("span.ui-hint");
-    this.node = h("div.ui-row.in-pager", this.label, this.back, this.forward);
+    this.node = h("div.ui-row.in-pager", this.label, this.arrows);
   }
 
   show(total, page = this.page) {
@@ -97,8 +103,8 @@ export class Pager {
     const [first, last] = [this.page * this.size, Math.min(total, (this.page + 1) * this.size)];
     this.label.textContent = `${first + 1}–${last}`;
     this.node.hidden = pages === 1;
-    this.back.ariaDisabled = `${this.page === 0}`;
-    this.forward.ariaDisabled = `${this.page === pages - 1}`;
+    this.arrows[0].ariaDisabled = `${this.page === 0}`;
+    this.arrows[1].ariaDisabled = `${this.page === pages - 1}`;
     this.draw(first, last);
   }
 }

@@ -1,13 +1,13 @@
 /* One row in depth: its flags, each word's history, the player, blame and notes. */
 import { editedByRule, RULE_STORY } from "../shared/check.js";
-import { facts, h, isWord, put, redraw } from "../shared/dom.js";
-import { button, card, field, heading, hint, problem } from "../shared/parts.js";
+import { excerpt, facts, h, isWord, put, redraw } from "../shared/dom.js";
+import { button, card, field, heading, hint, meter, problem } from "../shared/parts.js";
 import { EditPlayer } from "../shared/player.js";
 import { blameCard } from "./blame.js";
 import { stepsCard } from "./charts.js";
 import { Evidence } from "./evidence.js";
 import { Intervention } from "./intervene.js";
-import { flagList, meter, notesOf, ownText, prose, rowFacts } from "./parts.js";
+import { arrows, flagList, notesOf, ownText, prose, rowFacts } from "./parts.js";
 
 const ACTIONS = {
   started: ["In the first draft", "start"],
@@ -19,13 +19,10 @@ const ACTIONS = {
 };
 
 export class RowView {
-  /** @param {Ask} ask */
-  constructor(ask, about, { onStep, onNote, onKeep }) {
-    this.ask = ask;
-    this.about = about;
-    this.onStep = onStep;
-    this.onNote = onNote;
-    this.onKeep = onKeep;
+  /** @param {import("./inspector.js").Inspector} tab */
+  constructor(tab) {
+    this.tab = tab;
+    this.about = tab.about;
     this.node = h("div.ui-stack.in-row");
   }
 
@@ -40,7 +37,7 @@ export class RowView {
   async open(row) {
     this.row = row;
     this.node.ariaBusy = "true";
-    const read = await this.ask("read_row", { row }).catch((error) => error);
+    const read = await this.tab.ask("read_row", { row }).catch((error) => error);
     if (this.row !== row) return; // another was picked meanwhile
     this.node.ariaBusy = null;
     this.player?.destroy();
@@ -64,11 +61,11 @@ export class RowView {
     redraw(this.node, [
       this.header(row),
       h(`div.in-depth.${edited ? "" : "in-plain"}`, [
-        h("div.in-column", this.summary(row, read.tokens), played && stage),
-        edited && h("div.in-column", this.history, scored && stepsCard(row, this.about, go)),
+        h("div.ui-stack", this.summary(row, read.tokens), played && stage),
+        edited && h("div.ui-stack", this.history, scored && stepsCard(row, this.about, go)),
       ]),
       row.reference && blameCard(row, this.about),
-      edited && new Intervention(row, read.words, this).node,
+      edited && new Intervention(row, read.words, this.tab).node,
     ]);
     this.player = played ? new EditPlayer(stage, row.trace, { step: Infinity }) : null;
     if (this.evidence) this.evidence.showWeakest();
@@ -83,22 +80,20 @@ export class RowView {
       const typed = tags.value.split(",").map((tag) => tag.trim().toWellFormed());
       row.tags = [...new Set(typed)].filter(Boolean);
       row.note = note.value.toWellFormed();
-      this.onNote();
+      this.tab.changed(row);
     };
-    const turn = (label, name, by) =>
-      button(label, () => this.onStep(by), "ui-small", { "aria-label": name, title: name });
-    const turns = [turn("‹", "Previous row", -1), turn("›", "Next row", 1)];
     const own = Object.keys(row.columns).map((name) => [name, ownText(row, name) || "–"]);
     return h("div.ui-card.in-rowhead", { oninput }, [
       h(
         "div.ui-row",
-        turns,
+        arrows("row", (by) => this.tab.open(this.tab.table.neighbour(by))),
         h("h2.ui-clipped", { title: row.id }, `Row ${row.id}`),
         h("span.ui-chip", row.model),
         row.what_if && h("span.ui-chip", { title: "It counts in no mean or total" }, "what if"),
       ),
       field("Tags", tags),
       field("Note", note, "in-grows"),
+      button("Delete the row", () => this.tab.remove(row)),
       own.length > 0 && h("div.in-own", facts(own)),
     ]);
   }
@@ -206,7 +201,7 @@ export class RowView {
     const started = probability == null ? name : "Keyword, with score";
     const label = action === "started" ? started : `Round ${round} · ${name}`;
     const title = "Show this step in the player";
-    const jump = h("button", { title, onclick: () => this.player.go(step) }, label);
+    const jump = h("button.in-jump", { title, onclick: () => this.player.go(step) }, label);
     const odds = (p) => p != null && [meter(p), h("b", p.toFixed(2))];
     const rival = ({ text, probability }) =>
       h("li.in-odds", h("span", text ? `or “${text}”` : "or nothing"), odds(probability));
@@ -218,11 +213,9 @@ export class RowView {
 
   origin({ start, end }) {
     if (start == null) return h("p.ui-well.in-origin", "Not copied from the article.");
-    const characters = Array.from(this.row.trace.text);
-    const text = (from, to) => characters.slice(Math.max(0, from), to).join("");
+    const text = (from, to) => excerpt(this.row.trace.text, from, to);
     const before = start > 50 ? text(start - 50, start).replace(/^\S*/, "…") : text(0, start);
-    const after =
-      end + 50 < characters.length ? text(end, end + 50).replace(/\S*$/, "…") : text(end);
-    return h("p.ui-well.in-origin", before, h("mark", text(start, end)), after);
+    const after = text(end + 50) ? text(end, end + 50).replace(/\S*$/, "…") : text(end);
+    return h("p.ui-well.in-origin", before, h("mark.in-told", text(start, end)), after);
   }
 }

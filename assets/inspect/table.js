@@ -1,9 +1,9 @@
 /* The run's table, with its filters and its totals. */
-import { count, facts, focusable, h, put, redraw, sum } from "../shared/dom.js";
-import { button, card, field, heading, hint, options, select } from "../shared/parts.js";
+import { count, facts, h, put, redraw, sum } from "../shared/dom.js";
+import { button, card, field, heading, hint, meter, options, scroller, select } from "../shared/parts.js";
 import { STAGE_COLOURS } from "./blame.js";
 import { EMPTY, facetsOf, groupsCard, meanColumns, meanOf, valueId } from "./groups.js";
-import { byId, counted, figure, flagChips, meter, oracleRouge, Pager, readable } from "./parts.js";
+import { byId, counted, figure, flagChips, oracleRouge, Pager, readable } from "./parts.js";
 
 const PAGE_ROWS = 50;
 const COLUMN_METRICS = ["faithfulness", "coverage", "rouge1"]; // and the one picked under "Score"
@@ -34,16 +34,12 @@ export class RunTable {
 
     this.head = h("tr");
     this.body = h("tbody");
-    this.scroller = h(
-      "div.in-scroller",
-      focusable("Rows"),
-      h("table", h("thead", this.head), this.body),
-    );
+    this.scroller = scroller("Rows", h("table", h("thead", this.head), this.body));
     this.pager = new Pager(PAGE_ROWS, (first, last) =>
       this.drawRows(this.shown.slice(first, last)),
     );
     this.tally = h("span.ui-hint.in-tally", { role: "status" });
-    const filters = h("div.ui-row.in-filters", { oninput: refilter }, [
+    const filters = h("div.ui-row.ui-fields", { oninput: refilter }, [
       field("Search", this.search, "in-grows"),
       field("Flag", this.flag),
       field("Blame", this.stage),
@@ -54,7 +50,7 @@ export class RunTable {
       field("Group by", this.group),
     ]);
     const how = hint("· Click a row to open it below, or a column’s name to sort.");
-    const foot = h("div.ui-row.in-foot", this.tally, this.clear, how, this.pager.node);
+    const foot = h("div.ui-row", this.tally, this.clear, how, this.pager.node);
     this.totals = card("in-totals", null);
     this.grouping = h("div");
     const pair = h("div.in-pair", card("in-table", null, filters, this.scroller, foot), this.totals);
@@ -82,7 +78,7 @@ export class RunTable {
     const number = (label, key, show = figure) => ({
       label,
       key,
-      style: "in-number",
+      style: "ui-figure",
       cell: (row) => show(key(row)),
     });
     const blamed = (row) =>
@@ -124,7 +120,7 @@ export class RunTable {
       (facet, i) => facet.own && (i < OWN_COLUMNS || picked.includes(facet.id)),
     );
     const column = ({ id, label, text, key, numeric }) => ({
-      ...{ id, label, key, style: numeric ? "in-number" : "" },
+      ...{ id, label, key, style: numeric ? "ui-figure" : "" },
       cell: (row) => h("span.ui-clipped.in-cell", { title: text(row).slice(0, 300) }, text(row).slice(0, 80)),
     });
     return filled.toSpliced(1, 0, ...own.map(column)).map((each) => ({ id: each.label, ...each }));
@@ -135,9 +131,7 @@ export class RunTable {
   }
 
   passes() {
-    const [search, flag, stage, rounds, tag, low, high, value] = this.filters.map(
-      (control) => control.value,
-    );
+    const [search, flag, stage, rounds, tag, low, high, value] = this.filters.map(({ value }) => value);
     const words = search.toLowerCase().split(/\s+/).filter(Boolean);
     const flagged = ({ flags }) =>
       ({ "*": flags.length, "-": !flags.length })[flag] ?? flags.some(({ kind }) => kind === flag);
@@ -246,10 +240,7 @@ export class RunTable {
   drawTotals() {
     const { kinds, stages, metrics } = this.about;
     const rows = counted(this.shown);
-    const means = meanColumns(metrics, rows).map(([label, of]) => [
-      label,
-      figure(meanOf(rows, of)),
-    ]);
+    const means = meanColumns(metrics, rows).map(([label, of]) => [label, meanOf(rows, of)]);
     const apart = this.shown.length - rows.length;
     const flagged = (row, kind) => +row.flags.some((flag) => flag.kind === kind);
     const blamed = (row, stage) => row.blame?.counts[stage] ?? 0;

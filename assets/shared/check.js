@@ -1,5 +1,5 @@
 /* The check of a trace: the drafts that it refused, and the edits that a rule made. */
-import { count, h } from "./dom.js";
+import { count, excerpt, h } from "./dom.js";
 
 const BY_RULE = "A rule, not the model,";
 export const RULE_STORY = `${BY_RULE} made this edit.`;
@@ -59,13 +59,12 @@ export function ruleCaption(step) {
 export function checkReport({ text, checks = [], steps = [], heads, settings }) {
   if (heads !== "rewriter" && steps.some((step) => step.by_rule))
     return h("p.ek-check", `${BY_RULE} made the last round’s edits, to finish a sentence or an introduction.`);
-  if (heads === "rewriter" && settings?.check === false)
+  if (settings?.check === false)
     return h("p.ek-check", "The check was off: this is what the model wrote, with any errors.");
   if (!checks.length) return null;
-  const characters = Array.from(text);
   const sentence = ({ start, end, drafts, copied }) =>
     h("li", [
-      h("p.ek-checked", characters.slice(start, end).join("")),
+      h("p.ek-checked", excerpt(text, start, end)),
       h("ul", drafts.map(checkedDraft)),
       copied && h("p.ek-copied", `No draft passed. ${BY_RULE} copied this sentence’s clauses.`),
     ]);

@@ -65,6 +65,9 @@ export function marked(text, spans, wrap) {
   });
 }
 
+/** A part of a text, by code points. @param {string} text @param {number} [end] */
+export const excerpt = (text, start, end) => Array.from(text).slice(Math.max(start, 0), end).join("");
+
 /** The server gives a span as a pair of offsets. @param {[number, number][]} pairs */
 export const spansOf = (pairs) => pairs.map(([start, end]) => ({ start, end }));
 
@@ -86,5 +89,6 @@ export const isWord = (text) => /[\p{L}\p{N}]/u.test(text);
 export const language = (text) => (/\p{Script=Hangul}/u.test(text) ? "ko" : null);
 export const reducedMotion = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
 export const scrolling = () => (reducedMotion() ? "instant" : "smooth");
+export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 export const hasFocus = (node) => node === document.activeElement;
 export const hasModifier = (event) => event.altKey || event.ctrlKey || event.metaKey || event.shiftKey;

@@ -1,5 +1,5 @@
 /* The controls and small parts that the tabs are drawn with. parts.css styles them. */
-import { h } from "./dom.js";
+import { focusable, h } from "./dom.js";
 
 export const button = (label, onclick, classes = "", attributes = {}) =>
   h(`button.ui-button.${classes}`, { onclick, ...attributes }, label);
@@ -45,20 +45,19 @@ export function fileButton(label, onFile, classes = "") {
   return [button(label, () => input.click(), classes), input];
 }
 
-/**
- * A chart that follows its own width. `onPick` gets the index of a clicked point.
- * @param {string} label @param {object[]} data @param {(index: number) => void} [onPick]
- */
-export function chart(label, data, layout, onPick) {
-  const style = `height: ${layout.height}px`;
-  const node = h("div.ui-chart", { role: "img", "aria-label": label, style });
-  const paint = async () => {
-    while (!globalThis.Plotly) await new Promise((resolve) => setTimeout(resolve, 100));
-    const width = node.clientWidth;
-    if (!width) return;
-    const plot = await Plotly.newPlot(node, data, { ...layout, width }, { displayModeBar: false });
-    if (onPick) plot.on("plotly_click", ({ points }) => onPick(points[0].pointIndex));
-  };
-  new ResizeObserver(() => requestAnimationFrame(paint)).observe(node);
-  return node;
+/** A bar that fills `share` of its track. */
+export const meter = (share) => h("span.ui-meter", { style: `--ui-share: ${Number(share)}` });
+
+/** The frame in which a wide table scrolls, also by the keyboard. */
+export const scroller = (label, ...content) => h("div.ui-scroller", focusable(label), content);
+
+/** A table of figures. Each row's first `labels` cells are its headings. */
+export function table(columns, rows, labels = 1) {
+  const head = (name, i) => h(`${name ? "th" : "td"}.${i < labels ? "" : "ui-figure"}`, name);
+  const cell = (content, i) => (i < labels ? h("th", { scope: "row" }, content) : h("td.ui-figure", content));
+  return h("table", h("thead", h("tr", columns.map(head))), h("tbody", rows.map((row) => h("tr", row.map(cell)))));
 }
+
+/** A note of the metrics', with any metric in it under its label. @param {string} note */
+export const labelled = (note, metrics) =>
+  note.replace(/^[\w, ]+(?=: undefined, )/, (names) => names.replace(/\w+/g, (name) => metrics[name] ?? name));

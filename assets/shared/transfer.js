@@ -1,5 +1,27 @@
 /* Calls to the server, and files in and out of the browser. */
-import { h } from "./dom.js";
+import { h, put, sleep } from "./dom.js";
+import { hint, problem } from "./parts.js";
+
+const WATCH_MS = 1000;
+const SILENCE = { error: "The server didn’t answer. Nothing here is lost.", fatal: true };
+
+async function call(server, name, asked) {
+  try {
+    return JSON.parse(await server[name](asked));
+  } catch {
+    return SILENCE;
+  }
+}
+
+/** Until the `answer` comes, says what holds it up: a download, a model that loads, or a queue. */
+async function watch(server, ticket, answer) {
+  const notice = h("p.ui-notice", { role: "status" });
+  while (!(await Promise.race([answer, sleep(WATCH_MS)]))) {
+    if (!notice.isConnected) document.body.append(notice);
+    notice.textContent = (await call(server, "waiting", { of: ticket })).value ?? "";
+  }
+  notice.remove();
+}
 
 /**
  * Gives `ask(name, asked)`, which calls one of a part's Python functions (app/tabs/widgets.py)
@@ -7,12 +29,20 @@ import { h } from "./dom.js";
  * @param {Part["server"]} server @returns {Ask}
  */
 export const asker = (server) => async (name, asked) => {
-  const text = await server[name](asked).catch(() => null);
-  const silence = { error: "The server didn’t answer. Nothing here is lost.", fatal: true };
-  const { value, error, fatal } = typeof text === "string" ? JSON.parse(text) : silence;
+  const ticket = `${Math.random()}`;
+  const answer = call(server, name, typeof asked === "object" ? { ...asked, ticket } : asked);
+  watch(server, ticket, answer);
+  const { value, error, fatal } = await answer;
   if (error) throw Object.assign(new Error(error), { fatal });
   return value;
 };
+
+/** Has `build(ask, about)` draw a tab, once the server has told its `opening`. @param {Part} part */
+export function openTab({ root, server }, build) {
+  const ask = asker(server);
+  put(root, hint("Opening…")).className = "ui-tab ui-page ui-stack";
+  ask("opening", {}).then((about) => build(ask, about), (error) => put(root, problem(error.message)));
+}
 
 /** @param {string} name @param {string} type @param {...BlobPart} parts */
 export function download(name, type, ...parts) {

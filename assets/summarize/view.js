@@ -15,7 +15,7 @@ export class View {
     this.settings = Object.fromEntries(Object.entries(settings).filter(([, v]) => v != null));
   }
 
-  /** The view of a link, and its `step`. What the page doesn't know is left out. */
+  /** The view of a link, its `step`, and whether it has `given` any. What the page doesn't know is left out. */
   static fromLink({ search, hash }, { examples, offered }) {
     const [query, texts] = [search, hash.slice(1)].map((part) => new URLSearchParams(part));
     const named = examples.find(({ name }) => name === query.get("example")?.toLowerCase());
@@ -26,7 +26,8 @@ export class View {
     if (settings.check !== "false") settings.check = null;
     if (settings.top_n != null) settings.threshold = null;
     const view = new View(texts.get("text") ?? (named ?? examples[0]).text, settings);
-    return { view, step: query.has("step") ? (parseInt(query.get("step")) || 1) - 1 : undefined };
+    const given = named || texts.has("text") || Object.keys(view.settings).length > 0;
+    return { view, given, step: query.has("step") ? (parseInt(query.get("step")) || 1) - 1 : undefined };
   }
 
   /** Its link's query and fragment. An example goes by its name. */

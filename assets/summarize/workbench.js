@@ -3,7 +3,8 @@
  * `view` is what the form says, and `shown` is the run in the player, with the view that gave it.
  * While the two differ, the run is marked as out of date.
  */
-import { h, put, redraw, spansOf } from "../shared/dom.js";
+import { excerpt, h, put, redraw, spansOf } from "../shared/dom.js";
+import { Keeper } from "../shared/keeper.js";
 import { button, pill } from "../shared/parts.js";
 import { EditPlayer } from "../shared/player.js";
 import { describeTab } from "../shared/sharing.js";
@@ -11,40 +12,53 @@ import { asker, base64Of } from "../shared/transfer.js";
 import { Form } from "./form.js";
 import { toggled, View } from "./view.js";
 
+const viewOf = ({ text, settings }) => new View(text, settings);
+const revived = ({ view, shown }) => ({ view: viewOf(view), shown: shown && { ...shown, view: viewOf(shown.view) } });
+
 const RECORDED = "This run was recorded; press Summarize to run it live.";
 
-/** The part's value is the article, for other tabs to read. @param {Part} part */
-export const start = ({ root, server, props }, about) =>
-  new Workbench(root, asker(server), about, (text) => (props.value = text));
+/** @param {Part} part */
+export const start = ({ root, server }, about) => new Workbench(asker(server), about).arrive(root);
 
 export class Workbench {
-  /**
-   * `about` is from app/tabs/summarize/calls.py. `onText` is told the article as it changes.
-   * @param {Element} element @param {Ask} ask
-   */
-  constructor(element, ask, about, onText) {
+  /** `about` is from app/tabs/summarize/calls.py. @param {Ask} ask */
+  constructor(ask, about) {
     this.ask = ask;
     this.about = about;
-    this.onText = onText;
-    this.kept = new Map(); // by text: the visitor's own views that something else has replaced
+    this.earlier = new Map(); // by text: the visitor's own views that something else has replaced
+    this.keeper = new Keeper("summarize", () => this.work());
     this.form = new Form(this);
     this.examples = h("div.ui-row", { id: "examples", role: "group", "aria-label": "Examples" });
     this.stage = h("div", { id: "player" });
     this.badge = h("p.sm-badge", { role: "status" });
     this.offer = button("", () => this.set(this.view.with({ model: this.shown.offer })));
     this.result = h("div.sm-result", this.offer, h("div.sm-badges", this.badge), this.stage);
-    const paste = button("Paste your own article", () => this.paste(), "ui-primary.sm-paste");
-    const bench = h("div.sm-bench", this.form.node, this.result);
-    put(element, h("div.ui-tab.ui-stack", paste, this.examples, bench));
+  }
 
-    const linked = () =>
-      /^(summarize)?$/i.test(new URLSearchParams(location.search).get("tab") ?? "");
-    const follow = (link) => {
-      const { view, step } = View.fromLink(link, about);
-      this.open(view, { step, arrived: true });
-    };
-    follow(linked() ? location : { search: "", hash: "" });
-    addEventListener("hashchange", () => linked() && follow(location));
+  /** The work of an earlier visit comes back. A link to another run then takes its place. */
+  async arrive(element) {
+    const linked = () => /^(summarize)?$/i.test(new URLSearchParams(location.search).get("tab") ?? "");
+    const link = View.fromLink(linked() ? location : { search: "", hash: "" }, this.about);
+    const [last, ...earlier] = (await this.keeper.load())?.map(revived) ?? [];
+    const paste = button("Paste your own article", () => this.paste(), "ui-primary.sm-paste");
+    const bench = h("div.ui-bench", this.form.node, this.result);
+    put(element, h("div.ui-tab.ui-page.ui-stack", paste, this.examples, bench));
+    const follow = ({ view, step }) => this.open(view, { step, arrived: true });
+    for (const each of earlier) this.earlier.set(each.view.text, each);
+    this.view = last?.view;
+    if (last) this.show(last.shown, { step: link.step, arrived: true });
+    if (!last || (link.given && !link.view.sameRun(last.shown?.view))) follow(link);
+    addEventListener("hashchange", () => linked() && follow(View.fromLink(location, this.about)));
+  }
+
+  /** The view with its run, and then the earlier ones. An example alone is nobody's work. */
+  work() {
+    const { view, shown, earlier } = this;
+    return this.isOwn(view) || earlier.size ? [{ view, shown }, ...earlier.values()] : null;
+  }
+
+  isOwn(view) {
+    return view?.text.trim() && (!this.exampleOf(view) || view.settings.draft);
   }
 
   exampleOf(view) {
@@ -74,10 +88,10 @@ export class Workbench {
    */
   open(view, options = {}) {
     const old = this.view;
-    if (old?.text.trim() && (!this.exampleOf(old) || old.settings.draft))
-      this.kept.set(old.text, { view: old, shown: old.sameRun(this.shown?.view) && this.shown });
+    if (this.isOwn(old))
+      this.earlier.set(old.text, { view: old, shown: old.sameRun(this.shown?.view) && this.shown });
     this.view = view;
-    if (options.shown || !view.text) return this.show(options.shown);
+    if (options.shown || !view.text) return this.show(options.shown || null);
     if (!this.exampleOf(view) || !this.shown) this.show(null, options);
     this.run(options);
   }
@@ -149,25 +163,8 @@ export class Workbench {
 
   /** One request at a time, so that a slider's key, held down, doesn't fill the server's queue. */
   async live(turn) {
-    const send = async (wait) => {
-      await Promise.allSettled([this.sent]);
-      if (this.turn !== turn) return;
-      const ticket = String(Math.random());
-      this.sent = this.ask("run_article", { ...turn.view.request, wait, ticket });
-      const watch = setInterval(() => this.sayPlace(turn, ticket), 1500);
-      return this.sent.finally(() => clearInterval(watch));
-    };
-    const answer = await send(false);
-    if (this.turn !== turn || !answer.loading) return answer;
-    this.begin(Object.assign(turn, { status: `Waiting for ${answer.loading} to load…` }));
-    return send(true);
-  }
-
-  async sayPlace(turn, ticket) {
-    const place = await this.ask("place_in_queue", { ticket }).catch(() => 0);
-    if (this.turn !== turn || place === (turn.place ?? 0)) return;
-    turn.place = place;
-    this.form.say(place ? `You are number ${place} in the queue…` : "Editing…");
+    await Promise.allSettled([this.sent]);
+    if (this.turn === turn) return (this.sent = this.ask("run_article", turn.view.request));
   }
 
   /** Starts a turn of work, which overtakes any other. */
@@ -201,9 +198,7 @@ export class Workbench {
   }
 
   mount({ trace, words, recorded }, step) {
-    const characters = Array.from(trace.text);
-    const toggle = ({ start, end }) =>
-      this.steer({ start, text: characters.slice(start, end).join("") });
+    const toggle = ({ start, end }) => this.steer({ start, text: excerpt(trace.text, start, end) });
     const link = () => {
       const [query, texts] = this.link();
       return ["summarize", { ...query, step: this.player.index + 1 }, texts];
@@ -246,7 +241,7 @@ export class Workbench {
     if (shown?.offer) this.offer.textContent = `Summarize with ${shown.offer}`;
     this.form.draw(view, shown);
     this.drawExamples();
-    this.onText(view.text);
+    this.keeper.changed();
   }
 
   drawExamples() {
@@ -259,7 +254,7 @@ export class Workbench {
       choice(`Yours: ${kept.text.trim().match(/^.{1,20}/u)}…`, kept.sameRun(view), () =>
         this.open(kept, { shown }),
       );
-    const buttons = [...this.about.examples.map(example), ...[...this.kept.values()].map(own)];
+    const buttons = [...this.about.examples.map(example), ...[...this.earlier.values()].map(own)];
     // A click is lost if its button is replaced between the press, which blurs a box, and the release.
     const drawn = buttons.map((node) => node.outerHTML).join("");
     if (drawn !== this.examples.innerHTML) redraw(this.examples, buttons);

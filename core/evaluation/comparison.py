@@ -6,6 +6,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from core.editing.trace import Trace
 from core.errors import InputError, ModelUnavailable
 from core.metrics.scorer import Scored, check_references, check_summary, reference_list, scorer_for
 from core.metrics.settings import DEFAULTS, MetricSettings
@@ -57,6 +58,7 @@ class Comparison:
         self.given = {name: text for name, text in given.items() if text is not None}
         common = COMMON_WORDS[self.language] if words is None else words
         self.length = Settings.checked(words=None if own_lengths else common)
+        self.traces: dict[str, Trace] = {}  # of the models that have run
 
     def names(self, models: Iterable[str] | None = None) -> list[str]:
         """The rows: the models, by default the language's, and then the given summaries."""
@@ -75,6 +77,7 @@ class Comparison:
                 trace = catalogue.load(name).summarize(self.article, self.length)
             except ModelUnavailable as error:
                 return Entry(model=name, unavailable=str(error))
+            self.traces[name] = trace
             summary, notes = trace.summary, trace.notes
         scored = self.scorer.score(summary, None if name == REFERENCE else self.references)
         scored.notes[:0] = notes

@@ -13,10 +13,10 @@ _REQUEST = re.compile(r"/(?:api/models/)?([^/?]+/[^/?]+)(?:/(revision|tree|resol
 
 
 @contextmanager
-def answering_hub(folders, delay=0):
+def answering_hub(folders, delay=0, halfway=None):
     """Yields its address, and the set of the models that it has been asked about.
 
-    Its first answer takes `delay` seconds.
+    Its first answer takes `delay` seconds. Each file stops at its middle until `halfway` is set.
     """
     asked = set()
 
@@ -36,7 +36,10 @@ def answering_hub(folders, delay=0):
             self.send_header("X-Repo-Commit", COMMIT)
             self.end_headers()
             if self.command == "GET":
-                self.wfile.write(body)
+                self.wfile.write(body[: len(body) // 2])
+                if halfway and route == "resolve":
+                    halfway.wait(120)
+                self.wfile.write(body[len(body) // 2 :])
 
         do_HEAD = do_GET
 

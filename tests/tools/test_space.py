@@ -20,7 +20,7 @@ import psutil
 import pytest
 import tiny_kobart
 import typer
-from mock_hub import answering_hub
+from mock_hub import COMMIT, answering_hub
 from packaging.requirements import Requirement
 from playwright.sync_api import expect
 
@@ -34,9 +34,10 @@ from tools import deploy
 from tools.benchmark.client import Visitor, serving
 
 CARD = huggingface_hub.metadata_load(ROOT / "README.md")
+LAW = "someone/kobart-law"
 PRELOADED = {
     repo: (commit, tuple(names.split(",")))
-    for repo, names, commit in map(str.split, CARD["preload_from_hub"])
+    for repo, names, commit in map(str.split, CARD["preload_from_hub"][:-1])
 }
 ARTICLE = f"Zanzibar Quill reports. {EXAMPLES[1].text}"
 
@@ -142,9 +143,9 @@ def silent_hub():
 @pytest.fixture
 def live_hub(tmp_path):
     """The settings for a mock hub that answers, and the models that it has been asked about."""
-    with answering_hub({KOBART: tiny_kobart.with_small_tokenizer(tmp_path / "kobart")}) as served:
+    with answering_hub({LAW: tiny_kobart.with_small_tokenizer(tmp_path / "law")}) as served:
         address, asked = served
-        yield {"HF_ENDPOINT": address, "EDITKSUM_KOBART_BASE": KOBART}, asked
+        yield {"HF_ENDPOINT": address, "EDITKSUM_KOBART_LAW": LAW}, asked
 
 
 def preload(cache):
@@ -155,6 +156,10 @@ def preload(cache):
             link = cache / snapshot.parents[1].name / "snapshots" / commit / name
             link.parent.mkdir(parents=True, exist_ok=True)
             link.symlink_to((snapshot / name).resolve())
+    kobart = cache / f"models--{KOBART.replace('/', '--')}"  # of which a tiny one stands in
+    tiny_kobart.with_small_tokenizer(kobart / "snapshots" / COMMIT)
+    (kobart / "refs").mkdir()
+    (kobart / "refs" / "main").write_text(COMMIT)
     for folder in filter(Path.is_dir, [cache, *cache.rglob("*")]):
         folder.chmod(0o555)
     return set(cache.rglob("*"))
@@ -189,15 +194,18 @@ def test_the_space_runs_on_zero_gpu(space, start, settings, zero_gpu, live_hub, 
         ]:
             [row] = visitor.call("compare", " ".join(text.split()[:60]), model, "")
             assert row["summary"] and row["scores"]["coverage"] > 0
+        base, paper = visitor.call("compare", tiny_kobart.ARTICLE, "kobart-base,kobart-paper", "")
+        assert "summary" in base, base
+        assert paper["unavailable"].endswith("Only this Space's owner can add it.")
         assert not asked, "the hub was asked for what is preloaded"
         assert set(cache.rglob("*")) == preloaded
-        [row] = visitor.call("compare", tiny_kobart.ARTICLE, "kobart-base", "")
+        [row] = visitor.call("compare", tiny_kobart.ARTICLE, "kobart-law", "")
         assert "summary" in row, row
         sockets = [
             each for each in psutil.Process(pid).net_connections() if each.status == "LISTEN"
         ]
         assert [each.laddr.ip for each in sockets] == ["127.0.0.1"] * 2  # the page, and hot reload
-    assert KOBART in asked and asked.isdisjoint(PINS)
+    assert LAW in asked and asked.isdisjoint([*PINS, KOBART])
     assert calls == ["/startup-report"]
     assert [each for each in requests if not each.startswith((url, "data:", "blob:"))] == []
     # Gradio leaves event loops unclosed, and Python may complain as it collects them.
@@ -226,7 +234,7 @@ def test_the_front_matter_fits_the_project(space):
     assert len(CARD["short_description"]) <= 60
     needed = {name for config in catalogue.editors().values() for name in config.pretrained}
     assert needed | set(EMBEDDERS.values()) <= PINS.keys()
-    assert PRELOADED == PINS, "run `make preload`"
+    assert (PRELOADED, CARD["preload_from_hub"][-1]) == (PINS, KOBART), "run `make preload`"
     lines = (space / "requirements.txt").read_text().splitlines()
     wanted = {each.name: each.specifier for each in map(Requirement, lines)}
     assert CARD["sdk_version"] in wanted["gradio"] and version("gradio") in wanted["gradio"]
@@ -237,7 +245,7 @@ def test_a_newly_pinned_model_is_preloaded(monkeypatch, tmp_path):
     monkeypatch.setitem(PINS, "someone/new", Pin("abc", ("a.json", "b.json")))
     deploy.stage(tmp_path)
     card = huggingface_hub.metadata_load(tmp_path / "README.md")
-    *others, new = card["preload_from_hub"]
+    *others, new, _ = card["preload_from_hub"]
     assert (len(others), new) == (len(PINS) - 1, "someone/new a.json,b.json abc")
     assert card | {"preload_from_hub": None} == CARD | {"preload_from_hub": None}
 

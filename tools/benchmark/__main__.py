@@ -50,7 +50,7 @@ _MEASURE = """async () => {
   return {
     "read and parse (the peer)": await timed(async () => JSON.parse(await file.text())),
     "open, with its first row": await timed(open),
-    sort: await timed(() => $(".in-table th.in-number button").click()),
+    sort: await timed(() => $(".in-table th.ui-figure button").click()),
     filter: await timed(() => set($("[aria-label=Flag]"), "value", "-", "input")),
     search: await timed(() => set($("[aria-label=Search]"), "value", "police", "input")),
   };

@@ -24,7 +24,7 @@ from playwright.sync_api import Request
 import editksum
 from app.cli.inputs import read_rows
 from app.cli.output import say_table, warn
-from app.server.lanes import CAPACITY
+from app.server.queues import CAPACITY
 from app.tabs.compare.corpus import MAX_ARTICLES
 from app.tabs.summarize.examples import EXAMPLES
 from core.evaluation.systems import spread

@@ -63,7 +63,7 @@ class Visitor:
         self.http = httpx.Client(base_url=url, timeout=300, trust_env=False)
         self.session = uuid.uuid4().hex
         config = self.http.get("config").json()
-        self.parts = {part["id"]: part["props"] for part in config["components"]}
+        self.parts = {part["props"].get("elem_id"): part["id"] for part in config["components"]}
         self.events = [event for event in config["dependencies"] if event["backend_fn"]]
 
     def call(self, route: str, *arguments: Any) -> Any:
@@ -73,19 +73,13 @@ class Visitor:
 
     def ask(self, tab: str, function: str, **asked: Any) -> Json:
         """A call of a tab's script. The answer has its `value` or its `error`."""
-        body = {"component_id": self._part(elem_id=tab), "fn_name": function, "data": asked}
+        body = {"component_id": self.parts[tab], "fn_name": function, "data": asked}
         answer = self.http.post(
             "gradio_api/component_server/", json=body | {"session_hash": self.session}
         )
         if answer.is_error:
             raise Refused(answer.text)
         return dict(json.loads(answer.json()))
-
-    def click(self, button: str) -> None:
-        """Press one of Gradio's own buttons, with its form as the page opened."""
-        target = [self._part(value=button), "click"]
-        event = next(event for event in self.events if target in event["targets"])
-        list(self._send(event, [self.parts[part].get("value") for part in event["inputs"]]))
 
     def summarize(self, article: str) -> Trace:
         """Paste an article and press Summarize."""
@@ -95,10 +89,10 @@ class Visitor:
         """Upload an English corpus in the Compare tab. Yields how many rows are done."""
         lines = "\n".join(json.dumps({"text": article}) for article in articles)
         data = base64.b64encode(lines.encode()).decode()
-        rows = self._value("corpus-panel", "corpus_rows", name="corpus.jsonl", data=data)["rows"]
-        choices = {"models_en": self.parts[self._part(label="Models for English")]["value"]}
+        rows = self._value("compare", "corpus_rows", name="corpus.jsonl", data=data)["rows"]
+        choices = self._value("compare", "opening")["choices"]
         for done, row in enumerate(rows, 1):
-            self._value("corpus-panel", "compare_article", row=row, choices=choices)
+            self._value("compare", "compare_article", row=row, choices=choices)
             yield done
 
     def _value(self, tab: str, function: str, **asked: Any) -> Any:
@@ -106,9 +100,6 @@ class Visitor:
         if "error" in answer:
             raise Refused(answer["error"])
         return answer["value"]
-
-    def _part(self, **props: str) -> int:
-        return next(key for key, own in self.parts.items() if props.items() <= own.items())
 
     def _send(self, event: Json, data: list[Any]) -> Iterator[list[Any]]:
         """Each update of the outputs. The first and last are whole, and the rest differences."""

@@ -1,32 +1,71 @@
-"""What the Compare tab shows of one comparison, in a form that can be recorded."""
+"""What a visitor chooses in the Compare tab, and the card that each summary gets there."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
-from pydantic import BaseModel
+from pydantic import computed_field
 
 from app.server import models
-from core.errors import InputError
-from core.evaluation.comparison import CANDIDATE, REFERENCE, Comparison, Entry
-from core.metrics.keybertscore import Method
+from core.editing.trace import Trace
+from core.errors import InputError, UserSettings
+from core.evaluation.comparison import COMMON_WORDS, Comparison, Entry
+from core.metrics.keybertscore import Method, counted_words
+from core.metrics.settings import DEFAULTS, MetricSettings
+from core.metrics.terms import find_terms
+from core.metrics.typography import normalized
+from core.summarizers.base import Settings
 from core.summarizers.lead import Lead
 from core.summarizers.seq2seq.names import NAMED
+from core.text.language import detect_language
 
 
-class Evidence(BaseModel):
-    """A claim in words, so that a card needs no article."""
+class Choices(UserSettings):
+    """Each language has its models and its length, and an article takes its own language's."""
 
-    sentence: str
-    score: float
-    supported: bool
-    passages: list[str]
+    models_ko: list[str] = []
+    models_en: list[str] = []
+    words_ko: int = COMMON_WORDS["ko"]
+    words_en: int = COMMON_WORDS["en"]
+    one_length: bool = True
+    phrases: int = DEFAULTS.phrases
+    ngrams: str = ""  # such as "2-3"; by default the language's
+    diversity: float = DEFAULTS.diversity
+
+    def settings(self) -> MetricSettings:
+        """Raises `InputError` for any choice that can't be used."""
+        for words in (self.words_ko, self.words_en):
+            Settings.checked(words=words)
+        ngrams = self.ngrams or None
+        return MetricSettings.checked(ngrams, phrases=self.phrases, diversity=self.diversity)
+
+    def comparison(
+        self, article: str, references: Sequence[str], candidate: str | None
+    ) -> tuple[Comparison, list[str]]:
+        """The comparison that is asked for, and its rows in the order shown."""
+        language, settings = detect_language(article), self.settings()
+        words, ticked = getattr(self, f"words_{language}"), getattr(self, f"models_{language}")
+        texts = article, references, candidate
+        found = Comparison(*texts, words=words, own_lengths=not self.one_length, settings=settings)
+        if not (names := found.names(name for name in offered(language) if name in ticked)):
+            raise InputError("No model is ticked for this article’s language.")
+        return found, names
 
 
 class Card(Entry):
-    """A comparison's entry, with its terms and cosines. One with only a `model` is pending."""
+    """A comparison's entry, with what its card shows beside the scores."""
 
     terms: list[tuple[int, int, str]] = []  # the summary's: start, end and bare form
     similarity: dict[Method, list[list[float]]] = {}  # the summary's phrases × the article's
-    evidence: list[Evidence] = []
+    trace: Trace | None = None  # of a model that edits
+
+    @computed_field
+    def shared(self) -> dict[Method, list[str]]:
+        """The keyphrases' words of which KeyBERTScore counts some part on both sides."""
+        found = {}
+        for method, sides in self.scored.keyphrases.items() if self.scored else ():
+            counted = counted_words(sides.text) & counted_words(sides.candidate)
+            words = " ".join(sides.text + sides.candidate).split()
+            found[method] = [word for word in words if counted_words([word]) & counted]
+        return found
 
 
 def make_card(comparison: Comparison, name: str) -> Card:
@@ -35,19 +74,12 @@ def make_card(comparison: Comparison, name: str) -> Card:
         card = Card(**dict(comparison.entry(name)))
     except InputError as error:
         return Card(model=name, unavailable=str(error))
+    if (trace := comparison.traces.get(name)) and trace.steps:
+        card.trace = trace
     if card.scored and card.summary:
-        card.evidence = [
-            Evidence(
-                sentence=card.summary[claim.start : claim.end],
-                score=claim.score,
-                supported=claim.supported,
-                passages=[comparison.article[start:end] for start, end in claim.passages],
-            )
-            for claim in card.scored.claims
-        ]
+        terms = find_terms(card.summary, comparison.language)
+        card.terms = [(term.start, term.end, normalized(term.text)) for term in terms]
         summary = comparison.scorer.read(card.summary)
-        card.summary = summary.text
-        card.terms = [(term.start, term.end, term.text) for term in summary.terms]
         for method, sides in card.scored.keyphrases.items():
             if sides.text and sides.candidate:
                 theirs = comparison.scorer.article.embed(sides.text)
@@ -57,29 +89,8 @@ def make_card(comparison: Comparison, name: str) -> Card:
 
 
 def offered(language: str) -> list[str]:
-    """The listed models that know `language`, in the order shown."""
-    seq2seq = [name for name, named in NAMED.items() if named.language == language]
+    """The listed models that know `language`. Seq2seq models, which may be missing, come last."""
     editors = [name for name, config in models.editors().items() if config.language == language]
-    if language == "ko":
-        editors.sort(key=lambda name: (not name.endswith("base"), not name.endswith("paper")))
-    names = [*seq2seq, *editors, Lead.name] if language == "ko" else [*editors, Lead.name, *seq2seq]
-    return list(filter(models.listed().__contains__, names))
-
-
-def quickest_first(names: Iterable[str]) -> list[str]:
-    """A seq2seq model takes many times as long as the rest, and may need a download."""
-    return sorted(names, key=lambda name: name in NAMED)
-
-
-def label(name: str) -> str:
-    return {REFERENCE: "Reference", CANDIDATE: "Your summary"}.get(name, name)
-
-
-def descriptions() -> dict[str, str]:
-    return {
-        **{name: config.description for name, config in models.editors().items()},
-        **{name: named.description for name, named in NAMED.items()},
-        Lead.name: "The article’s first sentences, as a baseline",
-        REFERENCE: "As given, and not held to a length",
-        CANDIDATE: "As typed, and not held to a length",
-    }
+    editors.sort(key=lambda name: (name != "ko-base", name != "ko-paper"))  # the paper's order
+    seq2seq = [name for name, named in NAMED.items() if named.language == language]
+    return list(filter(models.listed().__contains__, [*editors, Lead.name, *seq2seq]))

@@ -4,14 +4,13 @@ import tomllib
 from contextlib import suppress
 from functools import cache
 
-from pydantic import BaseModel, TypeAdapter
+from pydantic import BaseModel, TypeAdapter, computed_field
 
-from app.server import lanes, models
+from app.server import models, queues
 from app.tabs.compare.board import Card, make_card
 from core.errors import ModelUnavailable
 from core.evaluation.comparison import DEFAULT_MODELS, Comparison
 from core.paths import ASSETS
-from core.summarizers import catalogue
 
 RECORDING = ASSETS / "compare" / "example.json"
 
@@ -24,6 +23,7 @@ class Example(BaseModel):
     reference_gloss: str
     nouns: dict[str, str]
 
+    @computed_field  # type: ignore[prop-decorator]
     @property
     def article(self) -> str:
         return "\n\n".join(korean for korean, _ in self.paragraphs)
@@ -41,15 +41,12 @@ def recorded() -> list[Card]:
 def run() -> list[Card]:
     """The example's cards, from the shipped models only, so that every machine gives the same."""
     comparison = Comparison(example().article, example().reference)
-    shipped = [name for name in DEFAULT_MODELS["ko"] if name in catalogue.editors()]
-    return [make_card(comparison, name) for name in comparison.names(shipped)]
+    shipped = [name for name in DEFAULT_MODELS["ko"] if name in models.editors()]
+    return [queues.SCORES.run(make_card, comparison, name) for name in comparison.names(shipped)]
 
 
 @cache
 def warm_up() -> None:
     """Load what the example needs while the tab's first visitor reads its recording."""
-    comparison = Comparison(example().article, example().reference)
-    listed = [name for name in DEFAULT_MODELS["ko"] if name in models.editors()]
     with suppress(ModelUnavailable):  # a visitor's own run tries again, and tells them
-        for name in listed:
-            lanes.SCORES.for_text(comparison.article).run(make_card, comparison, name)
+        run()

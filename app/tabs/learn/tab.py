@@ -4,7 +4,7 @@ from typing import Any
 
 import gradio as gr
 
-from app.server import lanes, models
+from app.server import models, queues
 from app.tabs.learn.course import Case, Lesson, checked, lessons
 from app.tabs.learn.experiments import EXPERIMENTS
 from app.tabs.published import PUBLISHED
@@ -34,8 +34,8 @@ def try_lesson(asked: dict[str, Any]) -> dict[str, Any]:
     """Run a lesson on a visitor's own texts."""
     lesson = _lesson(asked.get("lesson"))
     given = checked(lesson, asked.get("given"))
-    lane = lanes.SCORES if lesson.name == "score" else lanes.ARTICLES
-    return {"given": given, "answer": lane.run(EXPERIMENTS[lesson.name], given)}
+    queue = queues.SCORES if lesson.name == "score" else queues.ARTICLES
+    return {"given": given, "answer": queue.run(EXPERIMENTS[lesson.name], given)}
 
 
 def _lesson(name: object) -> Lesson:

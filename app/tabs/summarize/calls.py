@@ -1,12 +1,13 @@
-"""What the tab's script asks of the server. Each call brings all it needs, and none is a route."""
+"""What the scripts in assets/summarize ask of the server."""
 
-from typing import Any, Literal
+from typing import Literal
 
 from pydantic import BaseModel
 
-from app.server import lanes, models, visitors
+from app.server import models, queues
 from app.tabs.summarize.examples import EXAMPLES, recorded_examples
-from app.tabs.widgets import sent_file
+from app.tabs.uploads import Upload
+from app.tabs.widgets import Call, Json
 from core.editing.trace import Trace, TraceToken
 from core.errors import InputError
 from core.inspection.inspection import as_editor
@@ -17,8 +18,6 @@ from core.summarizers.base import MAX_KEYWORDS, MAX_SUMMARY_WORDS, Settings
 from core.summarizers.pasted import matching_model
 from core.text.markup import plain_text
 from core.text.words import is_mark, split_words
-
-Json = dict[str, Any]
 
 CHECKED = ("plans", "rewriter")  # the designs that have a check
 
@@ -35,8 +34,6 @@ class Asked(BaseModel):
     top_n: int | None = None
     threshold: float | None = None
     check: bool = True
-    wait: bool = True  # for a model that is not loaded yet
-    ticket: str | None = None  # by which `place_in_queue` finds the run
 
     def settings(self) -> Settings:
         given: Json = {"words": self.words, "check": self.check}
@@ -53,16 +50,6 @@ class Asked(BaseModel):
             return []
         placed = enumerate(zip(words, self.places, strict=True))
         return [TraceToken(id=i, text=word, start=start) for i, (word, start) in placed]
-
-
-class Waiting(BaseModel):
-    ticket: str
-
-
-class Upload(BaseModel):
-    name: str
-    data: str  # base64
-    model: str | None = None
 
 
 def about() -> Json:
@@ -94,28 +81,19 @@ def read_upload(asked: Json) -> Json:
     """A file's text. One that the model would refuse is refused here, before it replaces any."""
     upload = Upload.model_validate(asked)
     warnings: list[str] = []
-    with sent_file(upload.name, upload.data) as path:
+    with upload.as_file() as path:
         text = read_article(path, warnings.append)
     models.choose(text, upload.model)
     return {"text": text, "warnings": warnings}
 
 
 def run_article(given: Json) -> Json:
-    """A run, or without `wait` the name of the model that is still `loading`."""
     asked = Asked.model_validate(given)
     name, settings = models.choose(asked.text, asked.model), asked.settings()
-    if not asked.wait and not models.is_loaded(name):
-        return {"loading": name}
     draft = asked.placed_draft() or None
     text = plain_text(asked.text) if draft else asked.text
-    with visitors.holding(asked.ticket):
-        editor, lane = as_editor(models.load(name)), lanes.ARTICLES.for_text(text)
-        return _shown(lane.run(editor.summarize, text, settings, draft, remember=True))
-
-
-def place_in_queue(given: Json) -> int:
-    ticket = Waiting.model_validate(given).ticket
-    return lanes.ARTICLES.place(ticket) or lanes.LONG_TEXTS.place(ticket)
+    editor, queue = as_editor(models.load(name)), queues.ARTICLES.for_text(text)
+    return _shown(queue.run(editor.summarize, text, settings, draft, remember=True))
 
 
 def _shown(trace: Trace) -> Json:
@@ -128,3 +106,6 @@ def _shown(trace: Trace) -> Json:
         "words": [(word.start, word.end) for word in words],
         "offer": suited if suited != trace.model and suited in models.editors() else None,
     }
+
+
+CALLS: list[Call] = [open_example, read_upload, run_article]

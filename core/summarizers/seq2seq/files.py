@@ -15,7 +15,7 @@ import huggingface_hub
 from huggingface_hub import constants  # a lazy submodule, which the line above leaves out
 
 from core.errors import InputError, ModelUnavailable
-from core.hub import HUB_ERRORS, hub_files, hub_problem
+from core.hub import HUB_ERRORS, hub_files, hub_problem, watched
 from core.io.files import read_text
 from core.summarizers.seq2seq.names import KOBART, NAMED, setting_of, source_of
 
@@ -67,6 +67,8 @@ def is_hub_id(typed: str) -> bool:
 
 
 def _remedy(name: str) -> str:
+    if os.environ.get("SPACE_ID"):  # its visitors can neither run a command nor change a setting
+        return "Only this Space's owner can add it."
     if name not in NAMED:
         return "Check the name and the connection to huggingface.co, or give a model's folder."
     setting, source = setting_of(name), source_of(name)
@@ -121,13 +123,15 @@ def _lack(files: Collection[str]) -> str | None:
 
 
 def _snapshot(repo: str, cache_dir: str | None, local_files_only: bool) -> Path:
-    path = huggingface_hub.snapshot_download(
-        repo,
-        cache_dir=cache_dir,
-        allow_patterns=_WANTED,
-        ignore_patterns="*/*",
-        local_files_only=local_files_only,
-    )
+    with watched(repo) as bar:
+        path = huggingface_hub.snapshot_download(
+            repo,
+            cache_dir=cache_dir,
+            allow_patterns=_WANTED,
+            ignore_patterns="*/*",
+            local_files_only=local_files_only,
+            tqdm_class=bar,
+        )
     return Path(path).resolve()
 
 

@@ -8,8 +8,7 @@ import numpy as np
 import pytest
 
 from app.cli import main
-from app.tabs.compare.corpus import corpus_report, export_csv
-from app.tabs.compare.report import report_csv
+from app.tabs.compare.corpus import export_csv, report_csv
 from core.evaluation import agreement
 from core.evaluation.bootstrap import estimate
 from core.evaluation.compared import Line
@@ -188,11 +187,10 @@ def test_an_empty_summary_counts_as_0_in_every_table():
     assert {round(cell.mean) for cell in tables[0] + tables[1]} == {50}
 
 
-def test_a_cancelled_comparison_says_so_and_names_its_file():
+def test_a_cancelled_comparison_lists_what_was_not_run():
     line = Line.of(Row("a", BEES), Comparison(BEES).entry("lead")).model_dump()
     waiting = [{"id": "b", "text": "", "columns": {"change": "-5.2"}}]
-    asked = {"name": "<b>.csv", "rows": [line], "waiting": waiting}
-    assert "&lt;b&gt;.csv, with 1 not run yet" in corpus_report(asked)["tables"]
+    asked = {"rows": [line], "waiting": waiting}
     _, left = csv.DictReader(io.StringIO(export_csv(asked)))
     assert (left["id"], left["notes"], left["change"]) == ("b", "Not run yet.", "-5.2")
 

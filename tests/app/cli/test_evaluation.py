@@ -6,8 +6,7 @@ import tiny_kobart
 from test_model import ARTICLE, SENTENCES
 
 from app.cli import main
-from app.tabs.results.charts import CHARTS
-from app.tabs.results.records import measured, score
+from app.tabs.results.records import score
 from app.tabs.results.tables import TABLES
 from core.editing.trace import TraceToken
 from core.errors import InputError
@@ -134,8 +133,7 @@ def test_stutter_and_overlap():
     assert overlap("boats sank fast today", "The boat sank.", "en") == 0.5
 
 
-def test_the_docs_and_the_page_show_the_result_files():
+def test_the_docs_show_the_result_files():
     pages = [path.read_text("utf-8") for path in results.PAGES]
     assert pages == [results.with_figures(page) for page in pages], "run python -m tools.results"
     assert all(f"<!-- {name} -->" in pages[0] for name in TABLES)
-    assert list(CHARTS["speed"]().data[0].x) == [r["median_ms"] / 1000 for r in measured("speed")]

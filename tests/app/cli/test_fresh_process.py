@@ -5,16 +5,22 @@ The other tests share one process, where a module that the product forgot to imp
 
 import json
 import os
+import shlex
 import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 import tiny_kobart
+from mock_hub import answering_hub
 
 from app.cli import COMMANDS
+from core.evaluation.comparison import DEFAULT_MODELS
+from core.hub import PINS, locate
 from core.paths import ROOT
+from core.summarizers.seq2seq.names import KOBART
 from tools.benchmark.client import Visitor, serving
 
 EDITKSUM = [sys.executable, str(ROOT / "editksum.py")]
@@ -25,19 +31,15 @@ ARTICLES = {
     "ko": tiny_kobart.ARTICLE,
 }
 SUMMARIES = {"en": "The harbour café reopened.", "ko": "찻집이 다시 문을 열었다."}
-# Each line, and something that it must print.
+# Each line, and something that it must print. `make kobart`, below, has `finetune` in each language.
 RUNS = {
-    "compare ko.txt": "ko-law: ",
     "compare en.txt": "lead: ",
     "bench en.jsonl --rows 1 --model en-news --peers en-news": "Decoder passes",
     "bench ko.jsonl --rows 1 --model ko-base --peers ko-base": "Decoder passes",
     "train en.toml --out en-editor": "Trained",
     "train ko.toml --out ko-editor": "Trained",
-    "finetune --base kobart --data en.jsonl --out en-adapter --max-steps 1": "Trained",
-    "finetune --base kobart --data ko.jsonl --out ko-adapter --max-steps 1": "Trained",
     "summarize en.txt": ".",
     "summarize ko.txt": ".",
-    "summarize ko.txt --model someone/kobart --words 3 --json": '"someone/kobart"',
     "score en.jsonl --metrics rouge,bleu": "rouge1",
     "score ko.jsonl --metrics rouge,bleu": "rouge1",
     "inspect en.txt --model lead": "harbour",
@@ -68,11 +70,6 @@ def folder(tmp_path_factory):
         }
         for ending, content in files.items():
             (folder / f"{language}.{ending}").write_text(content, encoding="utf-8")
-    cached = folder / "hub" / "models--someone--kobart"
-    model = tiny_kobart.with_small_tokenizer(folder / "kobart")
-    shutil.copytree(model, cached / "snapshots" / ("0" * 40))
-    (cached / "refs").mkdir()
-    (cached / "refs" / "main").write_text("0" * 40)
     return folder
 
 
@@ -86,8 +83,6 @@ def started(folder):
             "EDITKSUM_KOBART_BASE": "no--such/model",  # the hub's client refuses it without asking
             "OMP_NUM_THREADS": "1",
         }
-        if "someone/" in line:
-            settings |= {"HF_HUB_CACHE": str(folder / "hub"), "HF_HUB_OFFLINE": "1"}
         command, env = [*EDITKSUM, *line.split()], os.environ | settings
         return subprocess.run(command, cwd=folder, env=env, capture_output=True, encoding="utf-8")
 
@@ -97,7 +92,7 @@ def started(folder):
 
 
 def test_no_command_is_left_out():
-    assert {line.split()[0] for line in RUNS} | {"serve"} == set(COMMANDS.split())
+    assert {line.split()[0] for line in RUNS} | {"serve", "finetune"} == set(COMMANDS.split())
 
 
 @pytest.mark.parametrize("line", RUNS)
@@ -105,6 +100,45 @@ def test_the_command_runs(started, line):
     done = started[line].result()
     assert done.returncode == 0, done.stderr
     assert RUNS[line] in done.stdout
+
+
+@pytest.mark.skipif(not shutil.which("make"), reason="needs make")
+def test_make_kobart_and_then_compare_give_three_scored_kobarts(folder, tmp_path):
+    """In a copy of the checkout, whose cache of models lacks only KoBART."""
+    checkout, cache = tmp_path / "checkout", tmp_path / "models"
+    for name in ("app", "core", "tools"):
+        shutil.copytree(ROOT / name, checkout / name)
+    for name in ("editksum.py", "Makefile"):
+        shutil.copy(ROOT / name, checkout)
+    (checkout / "checkpoints").mkdir()
+    for name in DEFAULT_MODELS["ko"][3:]:
+        (checkout / "checkpoints" / name).symlink_to(ROOT / "checkpoints" / name)
+    cache.mkdir()
+    for pinned in (Path(locate(name)).parents[1] for name in PINS):
+        (cache / pinned.name).symlink_to(pinned)
+    (command := checkout / ".venv" / "bin" / "editksum").parent.mkdir(parents=True)
+    command.write_text(f'#!/bin/sh\nexec {shlex.quote(sys.executable)} editksum.py "$@"\n')
+    command.chmod(0o755)
+
+    with answering_hub({KOBART: tiny_kobart.with_small_tokenizer(tmp_path / "base")}) as (
+        hub,
+        asked,
+    ):
+        env = {k: v for k, v in os.environ.items() if not k.startswith(("MAKE", "EDITKSUM_KOBART"))}
+        env |= {"HF_ENDPOINT": hub, "HF_HUB_CACHE": str(cache), "HF_HUB_OFFLINE": "0"}
+        make = ["make", "kobart", "--assume-old=.venv/.installed-train"]
+        make += [f"PAPER_DATA={folder / 'ko.jsonl'}", f"LAW_DATA={folder / 'en.jsonl'}"]
+        make += ["FINETUNE=--max-steps 1 --validation-articles 0"]
+        compare = [command, "compare", folder / "ko.txt", "--words", "8", "--json"]
+        trained, compared = (
+            subprocess.check_output(line, cwd=checkout, env=env, encoding="utf-8")
+            for line in (make, compare)
+        )
+    assert trained.count("Trained") == 2 and KOBART in asked and asked.isdisjoint(PINS)
+    rows = [json.loads(line) for line in compared.splitlines()]
+    assert tuple(row["model"] for row in rows) == DEFAULT_MODELS["ko"]
+    for row in rows:
+        assert row["words"] and row["scores"]["faithfulness"] is not None, row
 
 
 def test_the_server_summarises_in_each_language(folder):

@@ -10,7 +10,7 @@ import pytest
 
 import editksum
 from app.cli import main
-from app.tabs.compare.report import report_csv
+from app.tabs.compare.corpus import report_csv
 from core.errors import InputError
 from core.evaluation.tables import Tally
 from core.inspection.runs import read_run, run_csv

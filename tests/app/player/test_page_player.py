@@ -225,12 +225,13 @@ def test_nothing_overruns_its_box_at_any_width_even_in_the_first_frame(play):
         assert page.evaluate(overrunning, trace.model_dump()) == []
 
 
-def test_only_a_rewriter_is_said_to_be_unchecked(play):
+def test_every_model_is_said_to_be_unchecked(play):
     raw = UNCHECKED
     page = play(raw, "{step: 1}")
     expect(page.locator(".ek-check")).to_contain_text("The check was off")
     assert "rule" not in page.locator(".ek-player").text_content()
-    assert play(raw.model_copy(update={"heads": "anchored"})).locator(".ek-check").count() == 0
+    copier = play(raw.model_copy(update={"heads": "anchored"}))
+    expect(copier.locator(".ek-check")).to_contain_text("The check was off")
 
 
 def test_traces_with_one_step_no_words_or_no_steps(play):

@@ -19,19 +19,17 @@ SERVER = "".join(file.read_text("utf-8") for file in ROOT.glob("app/server/*.py"
 USED = {
     "queue": ["event_ids_to_events", "pending_messages_per_session", "pending_event_ids_session"],
     "holder": ["session_data", "time_last_used", "lock"],
-    "session": ["config_values", "blocks_config.blocks"],
-    "component": ["_id"],
 }
 
 
 @pytest.fixture(scope="module")
 def parts():
     with gr.Blocks(analytics_enabled=False) as page:
-        component = gr.Textbox()
+        gr.Textbox()
     holder = state_holder.StateHolder()
     holder.set_blocks(page)
     assert page.state_holder is holder
-    return {"queue": page._queue, "holder": holder, "session": holder["a"], "component": component}
+    return {"queue": page._queue, "holder": holder}
 
 
 def test_gradio_is_pinned_exactly():

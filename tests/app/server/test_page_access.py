@@ -10,9 +10,9 @@ from app.tabs.learn.course import lessons
 TABS = {
     "Summarize": "#player .ek-share",
     "Learn": ".ln-card",
-    "Compare": "#mss .heatmap-label",
+    "Compare": ".cmp-bars .point",
     "Inspect": ".in-steps .point",
-    "Results": "#result-overlap .point",
+    "Results": ".result-overlap .point",
 }
 _SERIOUS = """async ([within, rules]) => {
   const options = { resultTypes: ["violations"], ...(rules && { runOnly: rules }) };
@@ -21,11 +21,11 @@ _SERIOUS = """async ([within, rules]) => {
     .filter(({ impact }) => impact === "serious" || impact === "critical")
     .flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`));
 }"""
-# Focuses each control that Tab would reach. The ring of a pill is on its label.
+# Focuses each control that Tab would reach.
 _WITHOUT_RING = """() =>
   [...document.querySelectorAll("button, input, textarea, select, [tabindex]")]
   .filter((node) => node.tabIndex >= 0 && (node.focus(), document.activeElement === node)
-    && getComputedStyle(node.closest(".pills label") ?? node).outlineStyle === "none")
+    && getComputedStyle(node).outlineStyle === "none")
   .map((node) => node.outerHTML)"""
 
 

@@ -60,6 +60,7 @@ def press(frame, *names):
 
 def test_a_link_restores_every_control_in_a_frame_and_has_no_token(server, framed, new_page):
     page = new_page(permissions=["clipboard-read", "clipboard-write"])
+    page.add_init_script("indexedDB.deleteDatabase('editksum-summarize')")  # only the link tells
     requests = []
     page.on("request", lambda request: requests.append(request.url))
 
@@ -97,8 +98,8 @@ def test_a_link_restores_every_control_in_a_frame_and_has_no_token(server, frame
     assert f"example={EXAMPLES[2].name}" in link.query and "text=" not in link.fragment
 
 
-def test_where_a_link_cannot_be_given_the_page_says_what_to_do(visit):
-    page = visit(permissions=["clipboard-write"])
+def test_where_a_link_cannot_be_given_the_page_says_what_to_do(server, alone):
+    page = alone("summarize", permissions=["clipboard-write"])
     status = page.locator("#player .ek-share [role=status]")
     with page.expect_download() as download:
         press(page, "HTML")
@@ -114,7 +115,7 @@ def test_where_a_link_cannot_be_given_the_page_says_what_to_do(visit):
 
     page.evaluate("delete Navigator.prototype.clipboard")  # as over plain HTTP
     press(page, "Copy link")
-    link = f"{page.url}?tab=summarize&example={EXAMPLES[0].name}&step=1"
+    link = f"{server}?tab=summarize&example={EXAMPLES[0].name}&step=1"
     expect(page.get_by_label("The link, to copy")).to_have_value(link)
 
     page.locator("#article textarea").fill(ARTICLE + "\u3000" * 4000)  # wide spaces
@@ -181,3 +182,4 @@ def test_the_player_and_its_links_work_in_firefox(server, framed, firefox):
     assert "secret-token" not in link
     enter(link)
     assert value(SEEN) == seen
+    assert "keeps your work" in find(".ui-kept").text

@@ -13,7 +13,7 @@ import httpx
 import pytest
 from gradio import route_utils
 
-from app.server import lanes, models, page, sessions
+from app.server import models, page, queues, sessions
 from app.tabs.compare import corpus
 from app.tabs.inspect import calls
 from app.tabs.summarize.examples import EXAMPLES
@@ -66,10 +66,11 @@ def test_the_operators_list_holds_on_every_tab_and_route(visitor, monkeypatch):
         with pytest.raises(Refused, match="ko-base"):
             refused()
 
-    parts = [part["props"] for part in page.build_page().get_config_file()["components"]]
-    choices = {value for props in parts for _, value in props.get("choices") or ()}
-    monkeypatch.delenv(models.SETTING)
-    assert choices & set(models.listed()) == {"ko-base", "kobart-base"}
+    opening = visitor.ask("compare", "opening")["value"]
+    assert opening["offered"] == {"ko": ["ko-base", "kobart-base"], "en": []}
+    asked = {"article": ARTICLE, "own": "A dam.", "choices": {"models_en": ["lead"]}}
+    card = visitor.ask("compare", "fill_card", **asked, model="lead")["value"]
+    assert card["unavailable"] == "This server has no such model."
 
 
 def test_a_mistyped_list_stops_the_server_from_starting(monkeypatch):
@@ -79,8 +80,8 @@ def test_a_mistyped_list_stops_the_server_from_starting(monkeypatch):
 
 
 def test_bad_input_is_refused_without_a_place_in_a_queue(visitor, monkeypatch):
-    for lane in (lanes.ARTICLES, lanes.SCORES, lanes.CORPORA):
-        monkeypatch.setattr(lane, "_slots", threading.Semaphore(0))
+    for queue in (queues.ARTICLES, queues.SCORES, queues.CORPORA):
+        monkeypatch.setattr(queue, "_slots", threading.Semaphore(0))
     long = "a" * (MAX_CHARACTERS + 1)
     for route, arguments, cause in [
         ("summarize", [long], "the limit is 100,000"),
@@ -149,15 +150,14 @@ def test_what_a_visitor_sent_is_dropped_within_a_minute_and_they_can_go_on(serve
     assert held(0)
     assert not held(1)
     assert visitor.summarize(ARTICLE).text == ARTICLE
-    visitor.click("Example")
+    assert visitor.call("score", ARTICLE, "A dam.", "")["words"] == 2
 
 
-def test_a_visitor_who_stays_does_not_grow_their_session(served, server):
-    visitor, sizes = Visitor(server), []
+def test_a_visitor_who_stays_does_not_grow_their_session(served, visitor):
+    sizes = []
     for _ in range(2):
-        for _ in range(3):
-            visitor.click("Example")
-        sessions.forget_sessions(served, datetime.now())
+        visitor.call("score", ARTICLE, "A dam.", "")
+        visitor.ask("compare", "opening")
         session = served.state_holder.session_data[visitor.session]
         sizes.append((len(session.blocks_config.blocks), len(session.config_values)))
     assert sizes[0] == sizes[1]
@@ -196,7 +196,7 @@ def test_the_docs_state_the_limits_in_force():
         "any request": page.MAX_REQUEST_BYTES // MEGABYTE,
         "corpus in the Compare tab": corpus.MAX_ARTICLES,
         "corpus in the Inspect tab": calls.MAX_ARTICLES,
-        "each [queue](deploying.md#queues)": lanes.CAPACITY,
+        "each [queue](deploying.md#queues)": queues.CAPACITY,
         "sessions": page.MAX_SESSIONS,
     }.items():
         assert f"{limit:,}" in re.findall(r"\d[\d,]*\d|\d", stated[what]), what

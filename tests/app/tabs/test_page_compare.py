@@ -10,15 +10,13 @@ from gradio_client.exceptions import AppError
 from playwright.sync_api import expect
 
 import editksum
-from app.tabs.compare import corpus, example
+from app.tabs.compare import calls, corpus, example
 from app.tabs.compare.board import make_card, offered
-from app.tabs.compare.cards import board_html
 from core.errors import ModelUnavailable
 from core.evaluation.comparison import DEFAULT_MODELS, Comparison
 from core.metrics import faithfulness
 from core.metrics.settings import ENTAILMENT, REFERENCE_FREE
 from core.metrics.terms import find_terms
-from core.metrics.typography import normalized
 from core.paths import ASSETS, CHECKPOINTS
 from core.summarizers.lead import Lead
 from core.summarizers.seq2seq.names import setting_of
@@ -28,7 +26,7 @@ KOREAN, BEES = (
     (ASSETS / "summarize" / f"{name}.txt").read_text(encoding="utf-8").strip()
     for name in ("library", "bees")
 )
-MARKUP = '<img src=x onerror="console.error(1)"> <b>bees</b> & gardens'
+MARKUP = '<img src=x onerror="console.error(1)"> “ﬁne” <b>bees</b> & gardens’'
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -79,7 +77,7 @@ def open_tab(page):
 
 
 def box(page):
-    return page.locator("#compare-article textarea")
+    return page.get_by_label("Article to compare on")
 
 
 def compare(page, text):
@@ -112,7 +110,7 @@ def test_the_recording_is_fresh():
     for old, new in zip(recorded, live, strict=True):
         assert (old.summary, old.terms) == (new.summary, new.terms), stale
         assert old.scored.keyphrases == new.scored.keyphrases, stale
-        assert len(old.evidence) == len(old.scored.claims) > 0, stale
+        assert old.scored.claims, stale
         scores = {name: value for name, value in new.scored.scores.items() if value is not None}
         assert {name: old.scored.scores[name] for name in scores} == pytest.approx(
             scores, abs=0.05
@@ -128,32 +126,40 @@ def test_it_opens_on_the_recording_and_fits_a_phone(visit):
     page = open_tab(visit(viewport={"width": 360, "height": 700}))
     expect(page.locator(".cmp-summary")).to_have_text([c.summary for c in example.recorded()])
     expect(page.locator("#board .cmp-absent b")).to_have_text(list(KOBART))
-    expect(page.locator("#bars .barlayer .point")).to_have_count(4 * len(REFERENCE_FREE))
-    expect(page.locator("#mss .heatmap-label")).to_have_count(36)
+    cards, absent = (page.locator(part).bounding_box() for part in (".cmp-cards", ".cmp-absent"))
+    assert cards["y"] < absent["y"] and "make " not in page.locator("#board").inner_text()
+    expect(page.locator(".cmp-bars .barlayer .point")).to_have_count(4 * len(REFERENCE_FREE))
+    expect(page.locator(".cmp-heat tbody td")).to_have_count(36)
     expect(page.locator("#corpus-report")).to_contain_text("Table III, as published")
-    page.get_by_role("button", name="The example in English").click()
+    page.get_by_text("The example in English").click()
     expect(page.locator("#gloss")).to_contain_text("The city of Haesol")
     page.get_by_role("button", name="Compare", exact=True).click()
     expect(page.locator(".cmp-caption")).to_be_in_viewport()
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
 
 
-def test_a_pasted_korean_article_gets_three_scored_variants(visit):
-    page = open_tab(visit())
+def test_a_pasted_korean_article_gets_three_scored_variants(alone):
+    page = alone("compare")
     compare(page, KOREAN)
     for name in EDITORS:
         entry = Comparison(KOREAN).entry(name)
-        expect(card(page, name).locator(".cmp-summary")).to_have_text(normalized(entry.summary))
+        expect(card(page, name).locator(".cmp-summary")).to_have_text(entry.summary)
         scores = ["undefined" if v is None else f"{v:.1f}" for v in entry.scored.scores.values()]
         expect(card(page, name).locator("h3 b")).to_have_text(scores)
     expect(page.locator("#board .cmp-absent li")).to_contain_text(list(map(setting_of, KOBART)))
     expect(page.locator(".cmp-card")).to_have_count(3)  # the example's reference is gone
     expect(page.get_by_label("Reference summary")).to_have_value("")
 
+    page.reload()
+    expect(box(page)).to_have_value(KOREAN)
+    card(page, name).get_by_role("button", name="Watch its edits").click()
+    expect(page.locator("#compare-player .ek-summary")).to_have_text(entry.summary)
+    expect(page.locator("#compare-player .ek-result")).to_contain_text(f"Made by {name}.")
+
     compare(page, " ")
     expect(page.locator("#compare-message")).to_contain_text("The article is empty")
     expect(page.locator(".cmp-card")).to_have_count(0)
-    expect(page.locator("#bars .barlayer .point")).to_have_count(0)
+    expect(page.locator(".cmp-bars, .ek-player")).to_have_count(0)
     page.get_by_role("button", name="Example", exact=True).click()
     expect(page.locator(".cmp-summary")).to_have_text([c.summary for c in example.recorded()])
 
@@ -173,11 +179,12 @@ def test_it_takes_over_the_article_but_never_wipes_a_visitors_summary(visit, gat
     page.get_by_label("Hold every model to one length").uncheck()
     expect(card(page, "candidate").locator(".cmp-summary")).to_have_text(MARKUP)
     expect(card(page, "candidate").locator(".cmp-summary mark").first).to_have_text("bees")
+    expect(page.get_by_role("button", name="Watch its edits")).to_have_count(1)
     expect(card(page, "candidate").locator("tbody th")).to_have_count(5)
     expect(card(page, "reference").locator("[data-metric=coverage] b")).to_have_text("undefined")
     expect(card(page, "reference")).to_contain_text("Max Sum, MMR: undefined, because")
     expect(page.locator("#board")).not_to_contain_text("keybertscore_")
-    claim = card(page, "lead").locator(".cmp-claims details").first
+    claim = card(page, "lead").locator(".cmp-claim").first
     claim.locator("summary").press("Enter")
     expect(claim.locator("blockquote").first).to_be_visible()
     expect(claim.locator("blockquote").first).to_contain_text(BEES[:30])
@@ -192,9 +199,10 @@ def test_it_takes_over_the_article_but_never_wipes_a_visitors_summary(visit, gat
     expect(card(page, "ko-law").locator("h3 b")).to_have_count(len(REFERENCE_FREE))
 
 
-def test_a_corpus_gives_the_tables_and_can_be_cancelled(visit, gate):
-    page = open_tab(visit())
-    progress = page.locator("#corpus .in-progress")
+def test_a_corpus_gives_the_tables_and_can_be_cancelled(server, new_page, gate):
+    page = new_page()
+    page.goto(f"{server}?tab=compare")
+    progress = page.locator("#corpus .ui-progress")
     upload(page, "big.csv", "text\n" + "word\n" * (corpus.MAX_ARTICLES + 1))
     expect(page.locator("#corpus [role=alert]")).to_contain_text("the limit is 1,000")
 
@@ -212,7 +220,10 @@ def test_a_corpus_gives_the_tables_and_can_be_cancelled(visit, gate):
     expect(progress).to_contain_text("Stopped after 3 of 4")
     lines = [(row["model"], row["by"]) for row in download(page)]
     models = DEFAULT_MODELS["en"] + ("reference",)
-    assert lines == [(model, by) for by in ("me", "") for model in models] + [("", "")]
+    assert lines == [(model, by) for by in ("me", "") for model in models] + [("", "")] * 2
+    assert [(row["id"], row["notes"]) for row in download(page)][-1] == ("last", "Not run yet.")
+    page.reload()
+    expect(page.locator(".cmp-table").first).to_contain_text("corpus.jsonl, with 1 not run yet")
 
     page.get_by_role("button", name="Continue").click()
     expect(progress).to_contain_text("Finished 4 of 4")
@@ -224,12 +235,20 @@ def test_a_corpus_gives_the_tables_and_can_be_cancelled(visit, gate):
     expect(page.locator("#corpus-graph .g-ytitle")).to_have_text("Faithfulness")
     expect(page.locator("#corpus-graph .scatterlayer .point")).to_have_count(9)
 
+    asked = []
+    page.on("dialog", lambda dialog: (asked.append(dialog.message), dialog.dismiss()))
+    page.get_by_role("button", name="Run again").click()
+    with page.expect_event("dialog"):
+        upload(page, "new.csv", "text\nBees live.")
+    assert asked == ["This replaces the results of corpus.jsonl. Go on?"] * 2
+    expect(page.locator(".cmp-table .ui-hint").first).to_have_text("corpus.jsonl")
+
 
 def test_a_corpus_outlasts_a_cut_connection_and_warns_of_its_language(server, browser, gate):
     with browser.new_page() as page:  # not `new_page`, as a cut is an error in the console
         page.set_default_timeout(60_000)
         page.goto(server)
-        progress = open_tab(page).locator("#corpus .in-progress")
+        progress = open_tab(page).locator("#corpus .ui-progress")
         french = "Les abeilles des villes vivent plus longtemps que celles des champs voisins. " * 4
         upload(page, "a.csv", f"text\n{french}\n{french}Wait.\n{french}")
         expect(progress).to_contain_text("1 of 3 articles")
@@ -251,7 +270,7 @@ def test_a_checkpoint_of_ones_own_is_offered_and_compared(tmp_path, monkeypatch)
     [line] = corpus.compare_article({"row": {"text": BEES}, "choices": {"models_en": ["my-model"]}})
     own = make_card(Comparison(BEES), "my-model")
     assert (line["model"], line["summary"]) == ("my-model", own.summary)
-    assert "<h2>my-model</h2>" in board_html([own], "en", "", {})
+    assert "my-model" in calls.opening({})["descriptions"] and own.trace.model == "my-model"
 
 
 def test_the_api_scores_and_compares(server):

@@ -22,11 +22,8 @@ MARKUP = '<img src=x onerror="console.error(1)"> <b>bold</b>'
 
 
 @pytest.fixture
-def page(server, new_page):
-    page = new_page()
-    page.goto(f"{server}?tab=inspect")
-    page.locator(".in-rowhead").wait_for()
-    return page.locator("#inspect")
+def page(alone):
+    return alone("inspect").locator("#inspect")
 
 
 def press(page, name):
@@ -55,7 +52,9 @@ def run_corpus(page, path, rows):
     give(page, "Run a corpus", path)
 
 
-def test_a_words_history_by_mouse_and_keyboard(page):
+def test_a_words_history_by_mouse_and_keyboard(server, new_page):
+    page = new_page().locator("#inspect")
+    page.page.goto(f"{server}?tab=inspect")
     row, final, word = next(
         (row, final, word)
         for row in ROWS.values()
@@ -128,12 +127,15 @@ def test_an_intervention(page):
     fate = page.locator(".in-fates li", has_text="signature")
     expect(fate).to_contain_text(re.compile("is in the summary|The model wrote it again"))
     means = page.locator(".in-totals .ek-facts").text_content()
-    press(page, "Keep it as a row, and play it")
+    page.get_by_role("button", name="Keep it as a row").evaluate("(b) => (b.click(), b.click())")
     expect(page.locator(".in-rowhead h2")).to_have_text("Row painting (2)")
     expect(page.locator(".ek-draft")).to_contain_text("signature")
     expect(page.locator(".in-rowhead").get_by_label("Tags")).to_have_value("")
     expect(page.locator(".in-title")).to_contain_text(f"{len(ROWS)} rows · 1 “What if?” row")
     expect(page.locator(".in-totals .ek-facts")).to_have_text(means)
+    page.page.once("dialog", lambda dialog: dialog.accept())
+    press(page, "Delete the row")
+    expect(ids(page)).to_have_text(list(ROWS))
 
 
 def test_a_corpus_through_notes_save_and_load(page, tmp_path, monkeypatch):
@@ -146,7 +148,7 @@ def test_a_corpus_through_notes_save_and_load(page, tmp_path, monkeypatch):
     ]
     (tmp_path / "news.jsonl").write_text("\n".join(map(json.dumps, corpus)), encoding="utf-16")
     give(page, "Run a corpus", tmp_path / "news.jsonl")
-    expect(page.locator(".in-progress")).to_contain_text("Finished 3 of 3 articles.")
+    expect(page.locator(".ui-progress")).to_contain_text("Finished 3 of 3 articles.")
     expect(page.locator(".in-problems")).to_contain_text("Row short: The article is too short")
     press(page, "ROUGE-1")
     expect(ids(page)).to_have_text([MARKUP, "cup"])
@@ -165,7 +167,16 @@ def test_a_corpus_through_notes_save_and_load(page, tmp_path, monkeypatch):
     assert run.rows[0].blame.oracle.scores["rouge1"] > 0
 
     monkeypatch.setattr(catalogue, "load", lambda name: pytest.fail("a model was asked for"))
+    page.get_by_label("Tags").fill("number, to check, kept")
     page.page.reload()
+    expect(ids(page)).to_have_text(["cup", MARKUP])
+    assert read_run(take(page, "Save the run", tmp_path / "kept.json")).rows == [
+        run.rows[0],
+        run.rows[1].model_copy(update={"tags": ["number", "to check", "kept"]}),
+    ]
+    page.page.once("dialog", lambda dialog: dialog.accept())
+    press(page, "Forget my work")
+    expect(page.locator(".in-title h2")).to_have_text(example.recorded().name)
     (tmp_path / "later.json").write_text(json.dumps({"kind": "editksum-run", "format": 2}))
     give(page, "Open a run", tmp_path / "later.json")
     expect(page.get_by_role("alert")).to_contain_text("a run of format 2")
@@ -212,7 +223,7 @@ def test_a_sentence_lights_its_passages_and_own_columns_filter_and_group(page, t
         {"id": "c", "text": text, "candidate": "Seals swam by.", MARKUP: "x", "rating": "2"},
     ]
     run_corpus(page, tmp_path / "systems.jsonl", rows)
-    expect(page.locator(".in-progress")).to_contain_text("Finished 3 of 3")
+    expect(page.locator(".ui-progress")).to_contain_text("Finished 3 of 3")
     summary, lit = page.locator(".in-summary .in-prose"), page.locator(".in-passage")
     expect(summary).to_have_js_property("innerText", lines)
     page.locator(".in-claim").first.click()
@@ -224,7 +235,7 @@ def test_a_sentence_lights_its_passages_and_own_columns_filter_and_group(page, t
 
     page.get_by_label("Group by").select_option(label=MARKUP)
     groups = page.locator(".in-groups tbody tr")
-    expect(groups.first.locator("td")).to_contain_text(["x", "2", "100.0"])
+    expect(groups.first.locator("th, td")).to_contain_text(["x", "candidate", "2", "100.0"])
     groups.first.click()
     expect(ids(page)).to_have_text(["a", "c"])
     press(page, "Clear filters")
@@ -248,15 +259,21 @@ def test_run_again_takes_the_model_every_row_and_the_notes(page, tmp_path):
         {"id": "empty", "text": ""},
         {"id": "french", "text": french, "by": "c"},
     ]
+    rows[1]["system"] = "pegasus"
     page.get_by_label("Model", exact=True).select_option("en-news")
     run_corpus(page, tmp_path / "mixed.jsonl", rows)
-    expect(page.locator(".in-progress")).to_contain_text("Finished 4 of 4")
+    expect(page.locator(".ui-progress")).to_contain_text("Finished 4 of 4")
     expect(page.locator(".in-notes")).to_contain_text("1 of 2 rows: This model knows only English")
     expect(page.locator(".in-rowhead h2")).to_have_text("Row given")
     page.get_by_label("Note", exact=True).fill("No ferry.")
 
     page.get_by_label("Model", exact=True).select_option("lead")
     press(page, "Run again")
+    expect(page.locator(".in-difference")).to_be_visible()
+    page.get_by_label("Group by").select_option(label="system")
+    groups = ["(empty)", "lead", "lead, in place of pegasus", "lead"]
+    expect(page.locator(".in-groups tbody th")).to_have_text(groups)
+    page.page.reload()  # both runs come back
     expect(page.locator(".in-difference")).to_be_visible()
     again = read_run(take(page, "Save the run", tmp_path / "again.json"))
     found = [(row.id, row.model, row.columns["by"]) for row in again.rows]
@@ -280,21 +297,64 @@ def test_a_cancelled_run_keeps_what_it_finished_and_can_go_on(page, tmp_path, mo
     (tmp_path / "three.json").write_text(json.dumps([{"text": text} for text in texts]))
     page.get_by_label("Model", exact=True).select_option("lead")
     give(page, "Run a corpus", tmp_path / "three.json")
-    expect(page.locator(".in-progress")).to_contain_text("1 of 3 articles")
+    expect(page.locator(".ui-progress")).to_contain_text("1 of 3 articles")
     press(page, "Cancel")
     opened.set()
-    expect(page.locator(".in-progress")).to_contain_text("Stopped after 2 of 3 articles.")
+    expect(page.locator(".ui-progress")).to_contain_text("Stopped after 2 of 3 articles.")
     expect(ids(page)).to_have_text(["1", "2"])
     stopped = take(page, "Save the run", tmp_path / "stopped.json")
     press(page, "Continue")
-    expect(page.locator(".in-progress")).to_contain_text("Finished 3 of 3 articles.")
+    expect(page.locator(".ui-progress")).to_contain_text("Finished 3 of 3 articles.")
     expect(ids(page)).to_have_text(["1", "2", "3"])
 
     page.page.once("dialog", lambda dialog: dialog.accept())
     give(page, "Open a run", stopped)
     expect(page.locator(".in-title")).to_contain_text("2 rows · 1 not run yet")
+    page.get_by_label("Model", exact=True).select_option("en-news")  # it goes on as it began
+    press(page, "Continue")
+    expect(page.locator(".in-title")).to_contain_text("3 rows · lead ·")
+
+    page.page.once("dialog", lambda dialog: dialog.accept())
+    give(page, "Open a run", stopped)
+    expect(page.locator(".ui-progress")).to_contain_text("Stopped after 2 of 3 articles.")
+    page.get_by_label("Model", exact=True).select_option("lead")
     press(page, "Run again")
     expect(ids(page)).to_have_text(["1", "2", "3"])
+
+
+def test_a_partial_file_that_was_cut_in_a_row_opens_and_another_does_not(page, tmp_path):
+    run = example.recorded()
+    for run.partial, name in [(None, "whole.json"), ("digest", "cut.partial.json")]:
+        run.save(path := tmp_path / name)
+        path.write_bytes(path.read_bytes()[:-100])
+        give(page, "Open a run", path)
+        expect(page.get_by_text("not one whole JSON object")).to_have_count(int(not run.partial))
+    expect(ids(page)).to_have_text(list(ROWS)[:-1])
+    expect(page.locator(".in-title")).to_contain_text("partial")
+
+
+def test_an_empty_summary_of_the_release_scores_0_and_each_mean_has_its_n(page, tmp_path):
+    run = json.loads(RELEASED.read_text(encoding="utf-8"))
+    first, second = run["rows"]
+    assert first["scores"]["rouge1"] and second["scores"]["coverage"]
+    undefined = dict.fromkeys(second["scores"])
+    second |= {"summary": "", "words": 0, "flags": [], "scores": undefined, "trace": None}
+    second |= {"blame": None, "step_scores": []}
+    del second["scores"]["rouge1"]
+    (tmp_path / "old.json").write_text(json.dumps(run))
+    give(page, "Open a run", tmp_path / "old.json")
+
+    def fact(card, name):
+        return page.locator(f"{card} .ek-facts div:has(dt:text-is('{name}')) dd")
+
+    expect(page.locator(".in-bar", has_text="empty")).to_have_text("empty1")
+    expect(fact(".in-totals", "Coverage")).to_have_text(
+        f"{first['scores']['coverage'] / 2:.1f}n = 2"
+    )
+    expect(fact(".in-totals", "ROUGE-1")).to_have_text(f"{first['scores']['rouge1']:.1f}n = 1")
+    give(page, "Compare with…", RELEASED)
+    expect(fact(".in-difference", "Coverage")).to_have_text(re.compile("^−.*n = 2$"))
+    expect(fact(".in-difference", "ROUGE-1")).to_have_text("0.0n = 1")
 
 
 def test_a_row_that_keeps_failing_stops_the_run_and_can_be_skipped(page, tmp_path, monkeypatch):

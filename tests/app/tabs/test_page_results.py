@@ -4,9 +4,7 @@ from itertools import combinations
 
 from playwright.sync_api import expect
 
-from app.tabs.charts import GREY
 from app.tabs.published import PUBLISHED
-from app.tabs.results.charts import CHARTS
 from app.tabs.results.records import WORDS, by_corpus, measured, score, shortfall
 from app.tabs.results.tables import TABLES
 
@@ -22,11 +20,12 @@ def test_it_opens_on_a_paragraph_and_has_each_tables_caveat_and_each_points_name
     heights = labels.evaluate_all("(all) => all.map((label) => label.getBoundingClientRect().y)")
     assert all(abs(a - b) >= 12 for a, b in combinations(heights, 2))
 
-
-def test_grey_is_only_for_what_was_published():
-    for chart in CHARTS.values():
-        for trace in chart().data:
-            assert (GREY in str(trace.to_plotly_json())) == ("published" in (trace.name or ""))
+    charts = page.locator(".ui-chart").evaluate_all("(all) => all.map((chart) => chart.data)")
+    assert len(charts) == 4
+    assert charts[0][0]["x"] == [record["median_ms"] / 1000 for record in measured("speed")]
+    for series in (series for chart in charts for series in chart):
+        assert len(series["x"]) == len(series["y"]) > 0
+        assert ("#7f8aa3" in str(series)) == ("published" in series.get("name", "")), "grey"
 
 
 def test_the_caveats_still_hold_for_the_result_files():

@@ -8,7 +8,6 @@ from gradio_client import Client
 from gradio_client.exceptions import AppError
 from playwright.sync_api import expect
 
-from app.server import models
 from app.tabs.summarize.examples import EXAMPLES, recorded_examples
 from core.editing.trace import Trace
 from core.summarizers import catalogue
@@ -71,10 +70,14 @@ def run(text, **settings):
 
 
 @pytest.fixture
+def page(alone):
+    return alone("summarize")
+
+
+@pytest.fixture
 def loading(monkeypatch):
     """Holds every model in mid-load until the event is set."""
     done, load = threading.Event(), catalogue.load
-    monkeypatch.setattr(models, "_loaded", set())
     monkeypatch.setattr(catalogue, "load", lambda name: done.wait() and load(name))
     yield done
     done.set()
@@ -115,7 +118,7 @@ def test_examples_play_while_the_model_loads(server, new_page, loading):
     expect(page.locator(".ek-position")).to_contain_text("Step 2 of")
 
     submit(page, ARTICLE)
-    expect(page.locator("#message")).to_have_text("Waiting for en-rewrite to load…")
+    expect(page.locator(".ui-notice")).to_have_text("Waiting for en-rewrite to load…")
     for example in list(recorded_examples().values())[1:]:
         page.get_by_label(example.title).click()
         expect(page.locator(".ek-summary")).to_have_text(example.recorded().summary)
@@ -133,8 +136,7 @@ def test_examples_play_while_the_model_loads(server, new_page, loading):
     assert [url for url in requests if not url.startswith((server, "data:", "blob:"))] == []
 
 
-def test_each_control_reaches_the_model_and_says_what_was_used(visit):
-    page = visit()
+def test_each_control_reaches_the_model_and_says_what_was_used(page):
     summarize(page, ARTICLE)
     caption, marks = page.locator(".ek-caption"), page.locator(".ek-article mark")
     form = page.locator(".sm-form")
@@ -174,8 +176,8 @@ def test_each_control_reaches_the_model_and_says_what_was_used(visit):
     expect(number(page, "Length in words")).to_have_value("25")
 
 
-def test_a_result_is_stale_until_it_is_redone_and_tabbing_runs_nothing(visit):
-    page, runs = visit(), []
+def test_a_result_is_stale_until_it_is_redone_and_tabbing_runs_nothing(page):
+    runs = []
     page.on("request", lambda r: runs.append(r) if "run_article" in (r.post_data or "") else None)
     badge, alert = page.locator(".sm-badge"), page.locator("#message [role=alert]")
     box(page).focus()
@@ -201,12 +203,11 @@ def test_a_result_is_stale_until_it_is_redone_and_tabbing_runs_nothing(visit):
     settled(page)
 
 
-def test_the_rewriter_is_one_click_away_and_only_article_models_have_the_check(visit):
+def test_the_rewriter_is_one_click_away_and_only_article_models_have_the_check(page):
     def choose(name):
         button(page, name).click()
         expect(page.locator("#player .ek-result")).to_contain_text(f"Made by {name}.")
 
-    page = visit()
     switch, told = page.get_by_label("Check the drafts"), page.locator("#player .ek-check")
     box(page).fill(ARTICLE)
     choose("en-compress")
@@ -215,15 +216,16 @@ def test_the_rewriter_is_one_click_away_and_only_article_models_have_the_check(v
     expect(told).to_contain_text("The check refused")
     switch.uncheck()
     expect(told).to_contain_text("The check was off")
+    choose("en-news")
+    expect(told).to_contain_text("The check was off")
     button(page, EXAMPLES[-1].title).click()
     expect(switch).to_be_checked()
 
 
-def test_a_typed_draft_starts_as_the_keywords_and_belongs_to_its_article(visit):
+def test_a_typed_draft_starts_as_the_keywords_and_belongs_to_its_article(page):
     def keywords(text):
         return " ".join(token.text for token in run(text).steps[0].tokens)
 
-    page = visit()
     summarize(page, ARTICLE)
     button(page, "Typed").click()
     typed = page.get_by_label("Your draft", exact=True)
@@ -244,13 +246,12 @@ def test_a_typed_draft_starts_as_the_keywords_and_belongs_to_its_article(visit):
     expect(typed).to_have_value(keywords(EXAMPLES[2].text))
 
 
-def test_a_word_of_the_article_joins_or_leaves_the_draft_by_mouse_and_keyboard(visit):
+def test_a_word_of_the_article_joins_or_leaves_the_draft_by_mouse_and_keyboard(page):
     def first_draft():
         settled(page)
         tokens = "document.querySelector('#player .ek-player').player.trace.steps[0].tokens"
         return {token["start"] for token in page.evaluate(tokens)}
 
-    page = visit()
     expect(page.locator(".ek-invitation")).to_contain_text("click a word")
     summarize(page, f"🐐 {ARTICLE}")
     before = first_draft()
@@ -277,8 +278,8 @@ def test_a_word_of_the_article_joins_or_leaves_the_draft_by_mouse_and_keyboard(v
         expect(words.nth(1)).to_be_focused()
 
 
-def test_a_visitors_text_outlives_an_example_an_upload_and_clear(visit):
-    page, other = visit(), "Llamas too. " + ARTICLE.replace("goat", "llama")
+def test_a_visitors_text_outlives_an_example_an_upload_and_clear(page):
+    other = "Llamas too. " + ARTICLE.replace("goat", "llama")
     summarize(page, ARTICLE)
     button(page, "Shuffled").click()
     settled(page)
@@ -308,8 +309,52 @@ def test_a_visitors_text_outlives_an_example_an_upload_and_clear(visit):
     expect(box(page)).to_have_value(other)
 
 
-def test_refusals_are_plain_keep_the_text_and_need_no_model(visit, loading):
-    page = visit()
+def test_a_summary_and_a_pasted_article_outlast_a_reload_and_a_crash(
+    page, alone, server, monkeypatch
+):
+    summarize(page, ARTICLE)
+    summary = page.locator(".ek-summary").inner_text()
+    monkeypatch.setattr(catalogue, "load", lambda name: pytest.fail("it was run again"))
+    box(page).fill("Not summarised yet.")
+    page.reload()
+    expect(box(page)).to_have_value("Not summarised yet.")
+    expect(page.locator(".ek-summary")).to_have_text(summary)
+    expect(page.locator(".sm-badge")).to_contain_text("Out of date")
+
+    page.goto(f"{server}?tab=summarize&example={EXAMPLES[1].name}")  # a link takes its place
+    expect(box(page)).to_have_value(EXAMPLES[1].text)
+    page.get_by_role("button", name="Yours: Not summarised").wait_for()
+    box(page).fill("Typed before the crash.")
+    page.locator(".ui-kept:not([aria-busy])").wait_for()
+    crashed, page = page, alone("summarize", beside=page)
+    crashed.close()  # with no event that its scripts could act on
+    expect(box(page)).to_have_value("Typed before the crash.")
+
+    other = alone("summarize", beside=page)
+    box(other).fill("In a second window.")
+    expect(page.locator(".ui-kept")).to_contain_text("Another window’s work is now kept")
+    other.once("dialog", lambda dialog: dialog.accept())
+    with other.expect_navigation(wait_until="load", url=lambda url: "example" not in url):
+        button(other, "Forget my work").click()
+    expect(box(other)).to_have_value(EXAMPLES[0].text)
+    expect(
+        other.locator(".ui-kept, #examples :text('Yours')").locator("visible=true")
+    ).to_have_count(0)
+
+
+@pytest.mark.parametrize("refused", ["IDBFactory.prototype.open", "IDBObjectStore.prototype.put"])
+def test_where_storage_is_refused_or_full_the_page_says_so_and_asks_before_a_reload(page, refused):
+    page.add_init_script(f"{refused} = () => {{ throw new DOMException('Refused') }}")
+    page.reload()
+    box(page).click()
+    box(page).fill(ARTICLE)
+    expect(page.locator(".ui-kept")).to_contain_text("refuses to keep your work")
+    with page.expect_event("dialog") as asked:
+        page.close(run_before_unload=True)
+    assert asked.value.type == "beforeunload"
+
+
+def test_refusals_are_plain_keep_the_text_and_need_no_model(page, loading):
     for text, message in [
         ("", "The article is empty"),
         ("Only five words stand here.", "too short to summarise: it has 5 words"),
@@ -320,16 +365,15 @@ def test_refusals_are_plain_keep_the_text_and_need_no_model(visit, loading):
         assert box(page).input_value() == text
 
 
-def test_markup_stays_text(visit):
-    page = visit()
+def test_markup_stays_text(page):
     summarize(page, "<img src=x onerror=alert(1)> <b>Goat</b> ${1+1} {{x}} </script> 🐐 " + ARTICLE)
     assert page.locator("#player img, .ek-article b, .ek-summary *").count() == 0
     upload(page, "${1+1}&lt;.txt", b"%PDF-1.7")
     expect(page.locator("#message [role=alert]")).to_contain_text("binary")
 
 
-def test_visitors_do_not_see_each_other(visit):
-    first, second = visit(), visit()
+def test_visitors_do_not_see_each_other(alone, visit):
+    first, second = alone("summarize"), alone("summarize")
     other = ARTICLE.replace("goat", "llama")
     submit(first, ARTICLE)
     summarize(second, other)
@@ -372,8 +416,7 @@ def test_the_api_names_bad_input_and_hides_the_pages_own_events(server):
     assert "/summarize" in routes and routes <= {"/summarize", "/score", "/compare"}
 
 
-def test_boilerplate_is_grey_and_a_caution_stands_above_the_summary(visit):
-    page = visit()
+def test_boilerplate_is_grey_and_a_caution_stands_above_the_summary(page):
     review = " I saw the goat, and my train was late, so I walked. I blame the zoo."
     summarize(page, f"By Ana Ide\n{ARTICLE}{review}\nSubscribe for $1 a week.")
     expect(page.locator(".ek-set-aside")).to_have_text(["By Ana Ide", "Subscribe for $1 a week."])
@@ -382,8 +425,7 @@ def test_boilerplate_is_grey_and_a_caution_stands_above_the_summary(visit):
     assert caution.bounding_box()["y"] < summary.bounding_box()["y"]
 
 
-def test_an_abstract_is_offered_its_model(visit):
-    page = visit()
+def test_an_abstract_is_offered_its_model(page):
     offer = page.get_by_role("button", name="Summarize with ko-paper")
     expect(offer).to_be_hidden()
     summarize(

@@ -15,9 +15,8 @@ def give(page, button, path, **row):
     chooser.value.set_files(path)
 
 
-def test_inspect_asks_for_the_column_and_takes_no_draft_unasked(server, new_page, tmp_path):
-    page = new_page()
-    page.goto(f"{server}?tab=inspect")
+def test_inspect_asks_for_the_column_and_takes_no_draft_unasked(alone, tmp_path):
+    page = alone("inspect")
     tab = page.locator("#inspect")
     tab.get_by_label("Model", exact=True).select_option("lead")
     notes, run = tab.get_by_role("note"), tab.get_by_role("button", name="Run with these columns")
@@ -25,25 +24,22 @@ def test_inspect_asks_for_the_column_and_takes_no_draft_unasked(server, new_page
     give(page, "Run a corpus", tmp_path / "a.csv", **{MARKUP: LONG, "keywords": "sea"})
     expect(notes).to_have_text("Choose the column of a.csv for “Article”.")
     expect(run).to_be_disabled()
-    tab.locator(".in-columns").get_by_label("Article", exact=True).select_option(MARKUP)
+    tab.locator(".ui-columns").get_by_label("Article", exact=True).select_option(MARKUP)
     expect(notes).to_have_count(0)
     expect(tab.get_by_label("Starting words", exact=True)).to_have_value("")
     run.click()
-    expect(tab.locator(".in-progress")).to_contain_text("Finished 1 of 1 article.")
+    expect(tab.locator(".ui-progress")).to_contain_text("Finished 1 of 1 article.")
     expect(tab.locator(".in-summary")).to_contain_text("Ninety people")
 
 
-def test_compare_asks_about_a_longer_column_and_runs_with_the_one_picked(
-    server, new_page, tmp_path
-):
-    page = new_page()
-    page.goto(f"{server}?tab=compare")
+def test_compare_asks_about_a_longer_column_and_runs_with_the_one_picked(alone, tmp_path):
+    page = alone("compare")
     tab = page.locator("#corpus")
     notes = tab.get_by_role("note")
     again = tab.get_by_role("button", name="Run again")
 
     def pick(label, name):
-        picker = tab.locator(".in-columns").get_by_label(label, exact=True)
+        picker = tab.locator(".ui-columns").get_by_label(label, exact=True)
         picker.select_option(name)
         expect(picker).to_be_focused()  # which it is once the file has been read again
 

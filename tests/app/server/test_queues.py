@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from app.server.lanes import Lane
+from app.server.queues import Queue
 from core.errors import InputError, ModelUnavailable
 
 
@@ -17,31 +17,31 @@ def until(condition):
         time.sleep(0.01)
 
 
-def test_a_full_lane_refuses_and_then_recovers():
-    lane, go = Lane(at_once=1, capacity=2), threading.Event()
+def test_a_full_queue_refuses_and_then_recovers():
+    queue, go = Queue(at_once=1, capacity=2), threading.Event()
     with ThreadPoolExecutor() as visitors:
-        held = [visitors.submit(lane.run, go.wait, 60) for _ in range(2)]
-        until(lambda: lane._slots._value == 0)
+        held = [visitors.submit(queue.run, go.wait, 60) for _ in range(2)]
+        until(lambda: queue._slots._value == 0)
         with pytest.raises(ModelUnavailable, match="queue is full"):
-            lane.run(str)
+            queue.run(str)
         go.set()
     assert all(job.result() for job in held)
-    assert lane.run(int, "7") == 7
+    assert queue.run(int, "7") == 7
 
 
 def test_a_job_that_fails_gives_its_place_back():
     def refuse():
         raise InputError("Too short.")
 
-    lane = Lane(at_once=1, capacity=1)
+    queue = Queue(at_once=1, capacity=1)
     for _ in range(2):
         with pytest.raises(InputError):
-            lane.run(refuse)
+            queue.run(refuse)
 
 
 def test_a_corpus_row_waits_for_earlier_articles_and_holds_up_none():
-    articles, done = Lane(at_once=1), []
-    corpora = Lane(at_once=1, behind=articles)
+    articles, done = Queue(at_once=1), []
+    corpora = Queue(at_once=1, behind=articles)
     article_may_end, row_may_end = threading.Event(), threading.Event()
     with ThreadPoolExecutor() as visitors:
         visitors.submit(articles.run, lambda: (done.append("first"), article_may_end.wait(60)))

@@ -1,8 +1,7 @@
-"""Where the server's heavy work runs: lanes, each with its own queue and threads.
+"""Where the server's heavy work runs: four queues, each with threads of its own.
 
 Gradio's queue can't do this job. A request is checked only when its turn there comes, and the
-calls of the Learn and Inspect tabs pass it by. So every handler starts at once, checks its
-input, and only then waits in a lane.
+tabs' calls pass it by. So every handler starts at once, checks its input, and only then waits here.
 """
 
 import threading
@@ -17,52 +16,51 @@ from app.server import visitors
 from core.errors import ModelUnavailable
 from core.loading import LOADING
 
-CAPACITY = 120  # jobs in each lane, running or waiting: a class of 100 may all press at once
+CAPACITY = 120  # jobs in each queue, running or waiting: a class of 100 may all press at once
 LONG = 20_000  # characters, from which a text would hold up those of a news article's length
 LOOK_SECONDS = 0.25  # how often a waiting job's client is looked for
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
-_working: set[int] = set()  # the threads at work, in all lanes
+_working: set[int] = set()  # the threads at work, in all queues
 
 
-class Lane:
+class Queue:
     def __init__(
-        self, at_once: int, capacity: int = CAPACITY, behind: "Lane | None" = None
+        self, at_once: int, capacity: int = CAPACITY, behind: "Queue | None" = None
     ) -> None:
         """Runs `at_once` jobs at a time. Each waits for those already queued in `behind`."""
         self._threads = ThreadPoolExecutor(at_once)
         self._slots = threading.Semaphore(capacity)
         self._behind = behind
-        self._tickets: dict[Future[Any], str | None] = {}  # of its jobs, in order
+        self._jobs: list[Future[Any]] = []
 
     def run(self, work: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
-        """First come, first served. A full lane raises `ModelUnavailable` at once.
+        """First come, first served. A full queue raises `ModelUnavailable` at once.
 
         So does a job that is dropped, because its client left before its turn.
         """
         if not self._slots.acquire(blocking=False):
             raise ModelUnavailable("The server is busy: its queue is full.", "Try again shortly.")
         job = self._threads.submit(self._take_turn, lambda: work(*args, **kwargs))
-        self._tickets[job] = visitors.TICKET.get()
+        self._jobs.append(job)
         try:
-            while not (wait([job], LOOK_SECONDS).done or job.running()):
-                if visitors.has_left() and job.cancel():
-                    raise ModelUnavailable("The request was given up before its turn.")
+            with visitors.waiting_for(lambda: self._place(job)):
+                while not (wait([job], LOOK_SECONDS).done or job.running()):
+                    if visitors.has_left() and job.cancel():
+                        raise ModelUnavailable("The request was given up before its turn.")
             return job.result()
         finally:
-            del self._tickets[job]
+            self._jobs.remove(job)
             self._slots.release()
 
-    def place(self, ticket: str) -> int:
-        """Its place among the waiting jobs, from 1; or 0, if it isn't one of them."""
-        jobs = self._tickets.copy().items()
-        waiting = [own for job, own in jobs if not (job.running() or job.done())]
-        return waiting.index(ticket) + 1 if ticket in waiting else 0
+    def _place(self, job: Future[Any]) -> str:
+        waiting = [each for each in self._jobs.copy() if not (each.running() or each.done())]
+        return f"You are number {waiting.index(job) + 1} in the queue…" if job in waiting else ""
 
-    def for_text(self, text: str) -> "Lane":
-        """This lane, or for a long text the one in which it holds up no short one."""
+    def for_text(self, text: str) -> "Queue":
+        """This queue, or for a long text the one in which it holds up no short one."""
         return LONG_TEXTS if len(text) > LONG else self
 
     def _take_turn(self, work: Callable[[], T]) -> T:
@@ -76,13 +74,12 @@ class Lane:
             _working.discard(threading.get_ident())
 
 
-ARTICLES = Lane(at_once=2)  # an editor on one text
-SCORES = Lane(at_once=2)  # scoring one text, perhaps after a seq2seq model's many seconds
-LONG_TEXTS = Lane(at_once=1)
-CORPORA = Lane(at_once=1, behind=ARTICLES)  # a row at a time, so several corpora take turns
+ARTICLES = Queue(at_once=2)  # an editor on one text
+SCORES = Queue(at_once=2)  # scoring one text, perhaps after a seq2seq model's many seconds
+LONG_TEXTS = Queue(at_once=1)
+CORPORA = Queue(at_once=1, behind=ARTICLES)  # a row at a time, so several corpora take turns
 
-QUEUE: dict[str, Any] = {"concurrency_limit": None}  # for an event whose handler uses a lane
-THREADS = 4 * CAPACITY + 20  # for Gradio: one for each request in a lane, and some for the rest
+THREADS = 4 * CAPACITY + 20  # for Gradio: one for each request in a queue, and some for the rest
 
 
 def _share_cores(jobs: int) -> None:
