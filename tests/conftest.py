@@ -87,7 +87,7 @@ _MOUNT = """<div id=%s><div></div></div><script>{
 
 @pytest.fixture
 def alone(served, server, new_page):
-    """Opens one tab on the real server, without Gradio's front end or charts, which take seconds."""
+    """Opens one tab on the real server, without Gradio's slow front end, and so without charts."""
     from app.server.page import TAB_STYLES
 
     def open_page(tab, **options):

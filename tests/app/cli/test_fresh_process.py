@@ -31,7 +31,7 @@ ARTICLES = {
     "ko": tiny_kobart.ARTICLE,
 }
 SUMMARIES = {"en": "The harbour café reopened.", "ko": "찻집이 다시 문을 열었다."}
-# Each line, and something that it must print. `make kobart`, below, has `finetune` in each language.
+# Each line, and something that it must print. `make kobart`, below, runs `finetune`.
 RUNS = {
     "compare en.txt": "lead: ",
     "bench en.jsonl --rows 1 --model en-news --peers en-news": "Decoder passes",
