@@ -1,25 +1,35 @@
-"""The public Python calls. The packages `app` and `core` are private."""
+"""The public Python calls. The packages `app` and `core` are private.
+
+A call raises `InputError` if a text, a file, a model's name or a setting can't be used, and
+`ModelUnavailable` if a model that it needs is missing or can't be downloaded.
+"""
 
 import sys
 from collections.abc import Iterable, Mapping
+from functools import partial
 from os import PathLike
 from pathlib import Path
 
-from app.calls import check_string, compare_data, inspect_data, model_name, strings
+from app.calls import check_string, model_name, results_of, strings, warn
 from app.cli import main as _main  # the `editksum` command
+from app.corpus import prepare_inspection
 from app.player.web import frame
 from core.editing.loop import MAX_ROUNDS
+from core.editing.oracle import oracle_trace
 from core.editing.trace import Trace
 from core.errors import InputError, ModelUnavailable
-from core.evaluation.compared import Compared
-from core.evaluation.comparison import split_names
+from core.evaluation.compared import Compared, row_comparer
+from core.evaluation.comparison import check_models, split_names
+from core.inspection.inspection import inspect_row, summarize_row
 from core.inspection.runs import Run, read_run
-from core.io.data import Data
+from core.io.data import Data, advice, read_data
+from core.io.files import writable
+from core.io.rows import Row
 from core.io.trace_file import read_trace
 from core.metrics.scorer import Scored, scorer_for
 from core.metrics.settings import DEFAULTS, MetricSettings, choose_metrics
-from core.summarizers import catalogue
-from core.summarizers.base import Settings, Start, check_text
+from core.summarizers.base import Settings, Start
+from core.summarizers.policies import edit_with
 
 __all__ = [
     "Compared",
@@ -29,9 +39,11 @@ __all__ = [
     "Scored",
     "Trace",
     "compare",
+    "edit",
     "inspect",
     "load_run",
     "load_trace",
+    "oracle",
     "score",
     "summarize",
 ]
@@ -69,26 +81,32 @@ def summarize(
         seed: Seeds the "shuffled" and "random" starts.
         check: Whether an article model's faulty drafts are refused or finished by a rule. False
             gives the raw model, with all its errors. Other models have no check.
-
-    Raises:
-        InputError: The text, the model's name or a setting can't be used.
-        ModelUnavailable: The model is missing or can't be downloaded.
     """
-    settings = Settings.checked(
-        words=words,
-        top_n=top_n,
-        threshold=threshold,
-        start=start,
-        keywords=keywords,
-        pin=pin,
-        ban=ban,
-        max_rounds=max_rounds,
-        seed=seed,
-        check=check,
-    )
-    check_text(check_string(text, "article"))
-    name = catalogue.default_model(text) if model is None else model_name(model)
-    return catalogue.load(name).summarize(text, settings)
+    settings = Settings.among(locals())
+    name = None if model is None else model_name(model)
+    return summarize_row(Row(1, check_string(text, "article")), name, settings)[1]
+
+
+def oracle(draft: str, target: str) -> Trace:
+    """The cheapest edit between two strings of words. A deletion, move or insertion costs 1."""
+    return oracle_trace(*(check_string(each, "words").split() for each in (draft, target)))
+
+
+def edit(draft: str, policy: object, *, text: str = "", max_rounds: int = MAX_ROUNDS) -> Trace:
+    """Edit a string of words under a policy of your own, in the loop that the models use.
+
+    Args:
+        draft: The first draft.
+        policy: An object with three methods, which each round calls in this order. Each gets
+            the draft as a list of strings, with None for a placeholder.
+            `reposition` returns the indices of the words to keep, in their new order.
+            `placeholders` returns how many to open in each of the `len(draft) + 1` slots.
+            `fill` returns a word for each placeholder, in order.
+        text: An article for the player to show beside the draft.
+        max_rounds: Stop after this many rounds.
+    """
+    rounds = Settings.checked(max_rounds=max_rounds).max_rounds
+    return edit_with(check_string(draft, "draft"), policy, check_string(text, "text"), rounds)
 
 
 def score(
@@ -113,14 +131,8 @@ def score(
         ngrams: Their shortest and longest length. By default (2, 3) in Korean, else (1, 3).
         diversity: How unlike each other MMR's phrases are, from 0 to 1.
         embedder: A sentence-transformers folder or hub id. By default, one for the language.
-
-    Raises:
-        InputError: A text or a setting can't be used.
-        ModelUnavailable: The embedder is missing or can't be downloaded.
     """
-    settings = MetricSettings.checked(
-        ngrams, phrases=phrases, diversity=diversity, embedder=embedder
-    )
+    settings = MetricSettings.among(locals())
     chosen = None if metrics is None else choose_metrics(",".join(strings(metrics, "metric")))
     references = [] if reference is None else strings(reference, "reference")
     scorer = scorer_for(check_string(article, "article"), settings)
@@ -143,19 +155,21 @@ def inspect(
 
     Args:
         data: A file's path, a list of dicts, a DataFrame, or a hub data set or its id. A row
-            has `text`, and optionally `id`, `summary` or `references`, and `candidate`.
-            Its other columns come back under their own names.
+            has `text`, and optionally `id`, `summary` or `references`, `candidate` and `drafts`.
+            Its other columns come back under their own names. The file may be a fairseq log.
         model: As for `summarize`, like `words`, `start` and `check`.
         columns: The column that holds a field, as in `{"text": "story"}`; "" for none.
         split: Of a hub id, as in "validation[:100]". By default, "test".
-
-    Raises:
-        InputError: The data as a whole, the model's name or a setting can't be used.
-        ModelUnavailable: The model or the embedder is missing or can't be downloaded.
     """
-    settings = Settings.checked(words=words, start=start, check=check)
+    settings, notes = Settings.among(locals()), list[str]()
     name = None if model is None else model_name(model)
-    return inspect_data(data, columns, split, name, settings)
+    corpus = read_data(data, columns, split, notes.append)
+    warn(notes + prepare_inspection(corpus, name, advice))
+    work = partial(inspect_row, model=name, settings=settings, full=True)
+    rows, problems, notes = results_of(corpus, work)
+    run = Run(name=writable(corpus.name), rows=rows, problems=problems)
+    warn(notes + run.notes[:3])
+    return run
 
 
 def compare(
@@ -173,6 +187,8 @@ def compare(
 ) -> Compared:
     """Summarise a corpus with several models at one length, and score each summary.
 
+    A summariser that is missing says so in its rows, and raises nothing.
+
     Args:
         data: As for `inspect`, like `columns` and `split`.
         models: Names, folders or hub ids; "reference" and "candidate" are a row's own
@@ -180,36 +196,30 @@ def compare(
         words: The one length that every model aims at.
         own_lengths: Let each model write at the length it learnt.
         phrases: As for `score`, like `ngrams`, `diversity` and `embedder`.
-
-    Raises:
-        InputError: The data as a whole, a model's name or a setting can't be used.
-        ModelUnavailable: The embedder can't be had. A missing model only says so in its rows.
     """
-    settings = MetricSettings.checked(
-        ngrams, phrases=phrases, diversity=diversity, embedder=embedder
-    )
-    if models is None or isinstance(models, str):
-        names = None if models is None else split_names(models)
+    settings = MetricSettings.among(locals())
+    if isinstance(models, Iterable) and not isinstance(models, str):
+        names = split_names(map(model_name, models))
     else:
-        names = [model_name(m) for m in (models if isinstance(models, Iterable) else [models])]
-    return compare_data(data, columns, split, names, words, own_lengths, settings)
+        names = [] if models is None else split_names(model_name(models))
+    work, notes = row_comparer(names, words, own_lengths, settings), list[str]()
+    corpus = read_data(data, columns, split, notes.append)
+    warn(notes)
+    check_models(names)
+    lines, problems, notes = results_of(corpus, work)
+    compared = Compared(rows=[line for each in lines for line in each], problems=problems)
+    notes += [f"{model} is unavailable. {why}" for model, why in compared.unavailable.items()]
+    warn(notes + [": ".join(note) for note in compared.notes[:3]])
+    return compared
 
 
 def load_run(path: str | PathLike[str]) -> Run:
-    """Read a run saved by `Run.save`, `editksum inspect --save` or the Inspect tab.
-
-    Raises:
-        InputError: The file is missing or broken, or from a later format.
-    """
+    """Read a run saved by `Run.save`, `editksum inspect --save` or the Inspect tab."""
     return read_run(Path(path))
 
 
 def load_trace(path: str | PathLike[str]) -> Trace:
-    """Read a trace saved by `editksum summarize --json` or `Trace.model_dump_json()`.
-
-    Raises:
-        InputError: The file is missing or broken, or from a later format.
-    """
+    """Read a trace saved by `editksum summarize --json` or `Trace.model_dump_json()`."""
     return read_trace(Path(path))
 
 

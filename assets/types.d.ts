@@ -27,6 +27,7 @@ interface Trace {
   decoder_passes: number;
   seconds?: number;
   heads?: string;
+  inferred?: boolean;
   settings: Record<string, any>;
   notes: string[];
   checks: (Span & { drafts: CheckedDraft[]; copied: boolean })[];

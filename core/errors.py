@@ -29,6 +29,11 @@ class UserSettings(BaseModel):
         except ValidationError as error:
             raise InputError(f"Bad setting: {first_problem(error)}.") from None
 
+    @classmethod
+    def among(cls, arguments: dict[str, Any]) -> Self:
+        """The same, from those of a function's arguments that are named after a setting."""
+        return cls.checked(**{k: v for k, v in arguments.items() if k in cls.model_fields})
+
 
 def first_problem(error: ValidationError) -> str:
     problem = error.errors()[0]

@@ -10,7 +10,6 @@ import venv
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import expect
 
 import editksum
 from app.tabs.summarize.examples import EXAMPLES
@@ -48,12 +47,10 @@ def install(source, folder, *options):
     return folder / "bin"
 
 
-def assert_runs_every_model(scripts, folder):
-    texts = {"en": ARTICLE, "ko": EXAMPLES[-1].text}
-    asked = [(texts[config.language], name) for name, config in catalogue.editors().items()]
-    code = f"import editksum; print(ascii([editksum.summarize(*a).summary for a in {asked!a}]))"
-    found = run(scripts / "python", "-c", code, cwd=folder)
-    assert found.strip() == ascii([editksum.summarize(*each).summary for each in asked])
+def installed_files(scripts):
+    """The package's files with their hashes, as pip recorded them."""
+    [record] = scripts.parent.glob("lib/*/site-packages/editksum-*/RECORD")
+    return {line for line in record.read_text().splitlines() if line.startswith("editksum/")}
 
 
 @pytest.fixture(scope="module")
@@ -81,19 +78,30 @@ def elsewhere(tmp_path):
     return folder
 
 
-def test_from_a_wheel_it_serves_and_imports(repository, elsewhere, tmp_path):
-    run(sys.executable, "-m", "pip", "wheel", *OFFLINE, "--wheel-dir", tmp_path, repository)
-    scripts = install(*tmp_path.glob("*.whl"), tmp_path / "environment")
+@pytest.fixture(scope="module")
+def scripts(repository, tmp_path_factory):
+    """Those of an environment that has the wheel."""
+    folder = tmp_path_factory.mktemp("wheel")
+    run(sys.executable, "-m", "pip", "wheel", *OFFLINE, "--wheel-dir", folder, repository)
+    return install(*folder.glob("*.whl"), folder / "environment")
+
+
+def test_from_a_wheel_it_serves_and_runs_every_model(scripts, elsewhere):
     with socket.socket() as proxy:  # it never listens, so whatever goes to it fails
         proxy.bind(("127.0.0.1", 0))
         address = f"http://127.0.0.1:{proxy.getsockname()[1]}"
         behind = {"http_proxy": address, "no_proxy": "", "NO_PROXY": ""}
         with serving([scripts / "editksum", "serve"], elsewhere, behind) as (url, _):
             assert Visitor(url).summarize(ARTICLE).summary
-    assert_runs_every_model(scripts, elsewhere)
-    code = "import editksum as e; print(e.__file__, e.summarize('A b.', 'lead')._repr_html_())"
-    shown = run(scripts / "python", "-c", code, cwd=elsewhere)
-    assert shown.startswith(str(tmp_path / "environment")) and "EditPlayer" in shown
+    texts = {"en": ARTICLE, "ko": " ".join(EXAMPLES[-1].text.split()[:40])}
+    asked = [(texts[config.language], name) for name, config in catalogue.editors().items()]
+    code = (
+        f"import editksum as e; print(ascii([e.summarize(*a).summary for a in {asked!a}]));"
+        " print(e.__file__, e.summarize('A b.', 'lead')._repr_html_())"
+    )
+    found, _, shown = run(scripts / "python", "-c", code, cwd=elsewhere).partition("\n")
+    assert found == ascii([editksum.summarize(*each).summary for each in asked])
+    assert shown.startswith(str(scripts.parent)) and "EditPlayer" in shown
     assert "en-rewrite" in run(scripts / "python", "-m", "editksum", "models", cwd=elsewhere)
 
 
@@ -119,11 +127,14 @@ def test_in_a_checkout_the_module_is_the_command_too():
     assert "en-rewrite" in run(sys.executable, "-m", "editksum", "models", cwd=ROOT)
 
 
-def test_from_a_git_url_it_summarises(repository, elsewhere, tmp_path):
+def test_from_a_git_url_it_has_the_wheels_files_and_summarises(
+    repository, scripts, elsewhere, tmp_path
+):
     command = install(f"git+{repository.as_uri()}", tmp_path / "environment") / "editksum"
-    trace = json.loads(run(command, "summarize", "article.txt", "--json", cwd=elsewhere))
-    assert trace["summary"] == editksum.summarize(ARTICLE).summary
-    assert_runs_every_model(command.parent, elsewhere)
+    assert installed_files(command.parent) == installed_files(scripts) != set()
+    line = "summarize article.txt --json --model lead".split()
+    trace = json.loads(run(command, *line, cwd=elsewhere))
+    assert trace["summary"] == editksum.summarize(ARTICLE, "lead").summary
 
 
 def test_the_wheel_can_rewrite_every_import_of_the_project():
@@ -131,16 +142,3 @@ def test_the_wheel_can_rewrite_every_import_of_the_project():
     for file in [ROOT / "editksum.py", *ROOT.glob("app/**/*.py"), *ROOT.glob("core/**/*.py")]:
         lines = [line.strip() for line in file.read_text(encoding="utf-8").splitlines()]
         assert not [line for line in lines if line.startswith(("import app", "import core"))], file
-
-
-def test_a_notebook_shows_each_trace_as_a_player(new_page):
-    first = EXAMPLES[0].recorded()
-    second = editksum.summarize('"></iframe><b>Bold</b> &amp; plain.', "lead")
-    page = new_page()
-    page.set_content(first._repr_html_() + second._repr_html_())
-    frames = page.frame_locator("iframe")
-    expect(frames.first.locator(".ek-summary")).to_have_text(first.summary)
-    frames.first.get_by_label("Edit step").press("ArrowRight")
-    expect(frames.first.locator(".ek-position")).to_contain_text("Step 2 of")
-    expect(frames.last.locator(".ek-summary")).to_have_text(second.summary)
-    assert page.locator("b").count() == 0

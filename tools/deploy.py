@@ -22,11 +22,7 @@ from tools.preload import with_preloads
 
 FILES = ["README.md", "LICENSE", "requirements.txt", "app.py"]
 FOLDERS = {"app": "*.py", "core": "*.py", "assets": "*.*"}
-LEFT_OUT = [
-    "app/cli/*",
-    "core/training/*",
-    "*/.*",
-]
+LEFT_OUT = ["app/cli/*", "core/training/*", "*/.*"]
 MODELS = {  # each kind of weights, with the files that it needs beside its card
     WEIGHTS_FILE: [CONFIG_FILE, VOCABULARY_FILE],
     CRITIC_FILE: [CONFIG_FILE],
@@ -58,8 +54,8 @@ def stage(folder: Path, root: Path = ROOT) -> list[Path]:
     return sorted(names)
 
 
-def stage_for_git(folder: Path) -> None:
-    """With a `.gitattributes` that gives Git LFS the files that the hub takes in no other way.
+def stage_for_git(folder: Path, space: str) -> None:
+    """Stage the files with a `.gitattributes`, as the hub takes large or binary ones only by LFS.
 
     The checkout can't have that file: its weights are plain blobs, and would show as changed.
     """
@@ -72,45 +68,37 @@ def stage_for_git(folder: Path) -> None:
             pattern = name.as_posix().replace(" ", "[[:space:]]")
             rules.append(f"/{pattern} filter=lfs diff=lfs merge=lfs -text\n")
     (folder / ".gitattributes").write_text("".join(rules), "utf-8")
-
-
-def upload(folder: Path, space: str, hardware: SpaceHardware) -> str:
-    """Files that an earlier upload left in the project's own folders are deleted."""
-    hub = HfApi()
-    url = hub.create_repo(
-        space, repo_type="space", space_sdk="gradio", space_hardware=hardware, exist_ok=True
-    )
-    hub.upload_folder(
-        repo_id=space,
-        repo_type="space",
-        folder_path=folder,
-        delete_patterns=[f"{name}/*" for name in [*FOLDERS, "checkpoints"]],
-        commit_message="Deploy EditKSum",
-    )
-    return url
-
-
-def _remedy(error: Exception, space: str, hardware: SpaceHardware) -> str:
-    status = error.response.status_code if isinstance(error, HfHubHTTPError) else 0
-    free = "" if hardware == ZERO_GPU else " Leave HARDWARE out for ZeroGPU, the free one."
-    return {
-        401: "It needs a write token: run `hf auth login`.",
-        402: f"The account's plan does not cover a Gradio Space on {hardware.value}.{free}",
-        403: f"Either the token may not write to {space}, or the account may not use"
-        f" {hardware.value}.",
-    }.get(status, "")
-
-
-def _prepare_push(folder: Path, space: str) -> None:
-    try:
-        stage_for_git(folder)
-    except InputError as error:
-        warn(str(error))
-        raise typer.Exit(BAD_INPUT) from None
     say("Wrote the Space's files. To replace the Space, and its history, with them:")
     say(f"  cd {shlex.quote(str(folder))} && git init -b main && git lfs install --local")
     say('  git add . && git commit -m "Deploy EditKSum"')
     say(f"  git push --force https://huggingface.co/spaces/{space} main")
+
+
+def upload(folder: Path, space: str, hardware: SpaceHardware, dry_run: bool) -> None:
+    """Files that an earlier upload left in the project's own folders are deleted."""
+    sizes = {name: (folder / name).stat().st_size for name in stage(folder)}
+    total = f"{len(sizes)} files, {sum(sizes.values()) / 1e6:.0f} MB"
+    if dry_run:
+        say("\n".join(f"{size:12,}  {name.as_posix()}" for name, size in sizes.items()))
+        return say(f"Would upload {total} to {space}.")
+    hub, stale = HfApi(), [f"{name}/*" for name in [*FOLDERS, "checkpoints"]]
+    try:
+        url = hub.create_repo(
+            space, repo_type="space", space_sdk="gradio", space_hardware=hardware, exist_ok=True
+        )
+        hub.upload_folder(
+            repo_id=space, repo_type="space", folder_path=folder, delete_patterns=stale
+        )
+    except (OSError, ValueError, HTTPError) as error:
+        machine = hardware.value
+        free = "" if hardware == ZERO_GPU else " Leave HARDWARE out for ZeroGPU, the free one."
+        remedy = {
+            401: "It needs a write token: run `hf auth login`.",
+            402: f"The account's plan does not cover a Gradio Space on {machine}.{free}",
+            403: f"The token may not write to {space}, or the account may not use {machine}.",
+        }.get(error.response.status_code if isinstance(error, HfHubHTTPError) else 0, "")
+        raise InputError(f"The upload failed: {error} {remedy}") from None
+    return say(f"Uploaded {total} to {url}")
 
 
 def main(
@@ -119,26 +107,17 @@ def main(
     dry_run: Annotated[bool, typer.Option(help="List the files, and send nothing.")] = False,
     into: Annotated[Path | None, typer.Option(help="Write them here, for a git push.")] = None,
 ) -> None:
-    if not re.fullmatch(r"\w[\w.-]*/\w[\w.-]*", space, re.ASCII):
-        warn("Name the Space: make deploy SPACE=owner/name")
-        raise typer.Exit(BAD_INPUT)
-    if into and not dry_run:
-        _prepare_push(into.expanduser(), space)
-        return
-    with tempfile.TemporaryDirectory() as temporary:
-        folder = Path(temporary)
-        sizes = {name: (folder / name).stat().st_size for name in stage(folder)}
-        total = f"{len(sizes)} files, {sum(sizes.values()) / 1e6:.0f} MB"
-        if dry_run:
-            for name, size in sizes.items():
-                say(f"{size:12,}  {name.as_posix()}")
-            say(f"Would upload {total} to {space}.")
-            return
-        try:
-            say(f"Uploaded {total} to {upload(folder, space, hardware)}")
-        except (OSError, ValueError, HTTPError) as error:
-            warn(f"The upload failed: {error} {_remedy(error, space, hardware)}")
-            raise typer.Exit(BAD_INPUT) from None
+    try:
+        if not re.fullmatch(r"\w[\w.-]*/\w[\w.-]*", space, re.ASCII):
+            raise InputError("Name the Space: make deploy SPACE=owner/name")
+        if into and not dry_run:
+            stage_for_git(into.expanduser(), space)
+        else:
+            with tempfile.TemporaryDirectory() as folder:
+                upload(Path(folder), space, hardware, dry_run)
+    except InputError as error:
+        warn(str(error))
+        raise typer.Exit(BAD_INPUT) from None
 
 
 if __name__ == "__main__":

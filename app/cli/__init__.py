@@ -1,21 +1,22 @@
-"""The `editksum` command: a module for each of `COMMANDS`, with a function of its name.
+"""The `editksum` command. Each of `COMMANDS` is a function, and its parameters are the options.
 
-`serve`, `evaluate`, `bench`, `train` and `finetune` import Gradio or torch inside their
-functions, so that `--help` and refusals answer at once.
+A command imports Gradio or torch inside its function, so that `--help` and refusals answer at once.
 """
 
 import sys
-from collections.abc import Sequence
-from importlib import import_module
+from collections.abc import Callable, Sequence
 
 import typer
 
+from app.cli import compare, evaluate, inspect, score, serve, summarize, train
 from app.cli.output import BAD_INPUT, use_utf8, warn
 from core.errors import InputError, ModelUnavailable
 
-COMMANDS = (
-    "serve summarize oracle score compare inspect export evaluate bench models train finetune"
-)
+COMMANDS: list[Callable[..., None]] = [
+    *(serve.serve, summarize.summarize, summarize.oracle, score.score, compare.compare),
+    *(inspect.inspect, summarize.export, evaluate.evaluate, evaluate.bench, serve.models),
+    *(train.train, train.finetune),
+]
 
 cli = typer.Typer(
     help="Watch keywords being edited into a summary.",
@@ -24,8 +25,8 @@ cli = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-for name in COMMANDS.split():
-    cli.command()(getattr(import_module(f"{__name__}.{name}"), name))
+for command in COMMANDS:
+    cli.command()(command)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -1,78 +1,58 @@
 """`editksum compare`."""
 
-from functools import partial
-from typing import Annotated
+from pathlib import Path
 
-import typer
-
-from app.cli.inputs import read_rows
-from app.cli.options import Column, Device, Diversity, Embedder, Input, Json, Ngrams, Phrases
-from app.cli.output import Record, for_each_row, say, say_table, warn
-from core.evaluation.comparison import Comparison, check_length_choice, check_models, split_names
-from core.evaluation.tables import Tally, summaries_by
-from core.io.corpus import is_corpus
+from app.cli import options
+from app.cli.inputs import read_input
+from app.cli.options import flag, option
+from app.cli.output import Record, is_lone, print_rows, say, say_table, warn
+from core.evaluation.compared import Compared, row_comparer
+from core.evaluation.comparison import check_models, split_names
 from core.io.rows import Row
-from core.metrics.settings import DEFAULTS, LABELS, MetricSettings
+from core.metrics.bootstrap import Estimate
+from core.metrics.settings import LABELS, MetricSettings
 
 SHOWN_NOTES = 5
+_MODELS = (
+    "Names, folders or hub ids; `reference` and `candidate` are the row's own summaries. "
+    "By default, the language's models and those two where given."
+)
 
 
 def compare(
-    source: Input,
-    models: Annotated[
-        str | None,
-        typer.Option(
-            metavar="A,B,C",
-            help="Names, folders or hub ids; `reference` and `candidate` are the row's own"
-            " summaries. By default, the language's models and those two where given.",
-        ),
-    ] = None,
-    words: Annotated[
-        int | None, typer.Option(metavar="N", help="The one length that every model aims at.")
-    ] = None,
-    own_lengths: Annotated[
-        bool, typer.Option("--own-lengths", help="Let each model write at the length it learnt.")
-    ] = False,
-    phrases: Phrases = DEFAULTS.phrases,
-    ngrams: Ngrams = None,
-    diversity: Diversity = DEFAULTS.diversity,
-    embedder: Embedder = None,
-    column: Column = None,
-    as_json: Json = False,
-    device: Device = None,
+    source: Path = options.INPUT,
+    models: str | None = option(None, "A,B,C", _MODELS),
+    words: int | None = option(None, "N", "The one length that every model aims at."),
+    own_lengths: bool = flag("--own-lengths", "Let each model write at the length it learnt."),
+    phrases: int = options.PHRASES,
+    ngrams: str | None = options.NGRAMS,
+    diversity: float = options.DIVERSITY,
+    embedder: str | None = options.EMBEDDER,
+    column: list[str] | None = options.COLUMN,
+    as_json: bool = options.JSON,
+    device: str | None = options.DEVICE,
 ) -> None:
     """Summarise with several models and score each. A corpus ends in tables of means."""
-    settings = MetricSettings.checked(
-        ngrams, phrases=phrases, diversity=diversity, embedder=embedder
-    )
-    names = None if models is None else split_names(models)
-    check_length_choice(words, own_lengths)
-    tally, prepare = Tally(), partial(check_models, names or ())
-    with_tables = is_corpus(source) and not as_json
+    names = [] if models is None else split_names(models)
+    lines_of = row_comparer(names, words, own_lengths, MetricSettings.among(locals()))
+    corpus, compared = read_input(source, column), Compared()
+    if "text" in corpus.columns:
+        check_models(names)
 
     def work(row: Row) -> list[Record]:
-        comparison = Comparison(
-            row.text,
-            row.references,
-            row.candidate,
-            words=words,
-            own_lengths=own_lengths,
-            settings=settings,
-        )
-        records: list[Record] = [comparison.entry(n).record() for n in names or comparison.names()]
-        if not with_tables:
-            return records
-        for record in records:
-            tally.add(row.place, row.id, record)
+        if as_json or is_lone(corpus):
+            return [line.record() for line in lines_of(row)]
+        compared.rows += lines_of(row)
         return []
 
-    rows = read_rows(source, column)
     try:
-        for_each_row(source, rows, work, _show, as_json, prepare)
+        print_rows(corpus.rows, work, _show, as_json, is_lone(corpus))
     finally:  # also after bad rows, and after Ctrl-C
-        if done := len({result.number for result in tally.results}):
-            say(f"{source.name}: {done:,} of {len(rows):,} articles\n")
-        _show_tables(tally)
+        if done := len({line.place for line in compared.rows if line.scored}):
+            say(f"{source.name}: {done:,} of {len(corpus.rows):,} articles\n")
+            _show_tables(compared)
+        for model, reason in compared.unavailable.items():
+            say(f"{model}: unavailable. {reason}")
 
 
 def _show(record: Record) -> None:
@@ -88,26 +68,23 @@ def _show(record: Record) -> None:
         warn(f"{record['model']}: {note}")
 
 
-def _show_tables(tally: Tally) -> None:
-    for table in tally.tables():
+def _show_tables(compared: Compared) -> None:
+    for table in compared.tables():
         say(table.title)
-        cells = [
-            [
-                "undefined"
-                if cell is None
-                else f"{cell}" + (f" n={cell.size}" if cell.size < table.sizes[model] else "")
-                for cell in row
-            ]
-            for model, row in table.rows.items()
+        columns = [
+            [f"{model} (n={size})", *(_cell(cell, size) for cell in table.rows[model])]
+            for model, size in table.sizes.items()
+            if model in table.rows
         ]
-        heads = [f"{model} (n={table.sizes[model]})" for model in table.rows]
-        say_table([["", *heads], *zip(table.columns, *cells, strict=True)])
+        say_table(list(zip(["", *table.columns], *columns, strict=True)))
         say()
-    if tally.results:
-        say("Means, with 95% bootstrap intervals. Undefined scores are left out.")
-    for signature in sorted({result.signature for result in tally.results}):
-        say(signature)
-    for note, models in tally.notes()[:SHOWN_NOTES]:
-        warn(f"{summaries_by(models)}: {note}")
-    for model, reason in tally.unavailable.items():
-        say(f"{model}: unavailable. {reason}")
+    say("Means, with 95% bootstrap intervals. Undefined scores are left out.")
+    say("\n".join(sorted({line.scored.signature for line in compared.rows if line.scored})))
+    for note in compared.notes[:SHOWN_NOTES]:
+        warn(": ".join(note))
+
+
+def _cell(mean: Estimate | None, summaries: int) -> str:
+    if mean is None:
+        return "undefined"
+    return f"{mean} n={mean.size}" if mean.size < summaries else str(mean)

@@ -1,21 +1,26 @@
-"""`editksum evaluate`."""
+"""The commands that measure models: `evaluate` for quality, and `bench` for speed."""
 
 from collections.abc import Sequence
-from typing import Annotated, Any
+from pathlib import Path
 
-import typer
-from tqdm import tqdm
-
-from app.cli.inputs import read_rows
-from app.cli.options import Column, Device, Input, Json, Words
-from app.cli.output import BAD_ROWS, Record, say, say_json, say_table, warn
-from app.corpus import run_row
+from app.cli import options
+from app.cli.inputs import read_rows, refuse_columns
+from app.cli.options import argument, flag, option
+from app.cli.output import Record, finish, say, say_json, say_table, warn
+from app.corpus import run_rows
 from core.errors import InputError
 from core.evaluation.comparison import split_names
 from core.evaluation.systems import make_systems, spread
-from core.io.rows import BadRow
+from core.io.rows import BadRow, Row
 from core.metrics.settings import LABELS, choose_metrics
+from core.paths import ASSETS
+from core.summarizers.base import check_text
+from core.text.language import detect_language
 
+Column = list[tuple[str, object]]  # of a table: each line's label, and its value or None
+
+_ROWS = "Take N evenly spaced rows."
+_PEERS = "Names, folders or hub ids. With :int8 after it, one runs under CTranslate2."
 _MEANS = {
     "words": "Words",
     "stutter": "% that stutter",
@@ -42,41 +47,35 @@ _MEANS = {
     "keywords_kept": "% of the rest kept",
     "others_kept": "% of other sentences' words kept",
 }
-
-
-def _listed(text: str) -> Any:
-    return typer.Option(metavar="A,B", help=text)
+_TIMES = {
+    "median_ms": "Median, ms",
+    "p95_ms": "95th percentile, ms",
+    "ratio": "Median over the editor's",
+    "encoder_share": "% of the time in the encoder",
+    "peak_mb": "Peak memory, MB",
+    "per_second": "Articles a second, in a batch",
+    "growth": "Ten articles as one, over one",
+}
 
 
 def evaluate(
-    source: Input,
-    models: Annotated[
-        str, _listed("Names, folders or hub ids; `candidate` is the row's own summary.")
-    ],
-    baseline: Annotated[
-        str, typer.Option(metavar="M", help="A model, or `first-N` for the first N words.")
-    ] = "lead",
-    metrics: Annotated[str, _listed("As for `score`.")] = "rouge",
-    words: Words = None,
-    start: Annotated[str, _listed("Run the models from each of these starting drafts.")] = "",
-    top_n: Annotated[str, _listed("Run them with each of these numbers of keywords.")] = "",
-    threshold: Annotated[str, _listed("Run them with each of these thresholds.")] = "",
-    probes: Annotated[
-        bool, typer.Option("--probes", help="Also try drafts with strays and other sentences.")
-    ] = False,
-    unedited: Annotated[
-        bool, typer.Option("--unedited", help="Also score each editor's extract and keywords.")
-    ] = False,
-    check: Annotated[bool, typer.Option(help="Check a rewriter's drafts.")] = True,
-    rows: Annotated[
-        int | None, typer.Option(metavar="N", min=1, help="Take N evenly spaced rows.")
-    ] = None,
-    column: Column = None,
-    as_json: Json = False,
-    device: Device = None,
+    source: Path = options.INPUT,
+    models: str = option(..., "A,B", "Names, folders or hub ids; `candidate` is the row's own."),
+    baseline: str = option("lead", "M", "A model, or `first-N` for the first N words."),
+    metrics: str = option("rouge", "A,B", "As for `score`."),
+    words: int | None = options.WORDS,
+    start: str = option("", "A,B", "Run the models from each of these starting drafts."),
+    top_n: str = option("", "A,B", "Run them with each of these numbers of keywords."),
+    threshold: str = option("", "A,B", "Run them with each of these thresholds."),
+    probes: bool = flag("--probes", "Also try drafts with strays and other sentences."),
+    unedited: bool = flag("--unedited", "Also score each editor's extract and keywords."),
+    check: bool = options.CHECK,
+    rows: int | None = option(None, "N", _ROWS, min=1),
+    column: list[str] | None = options.COLUMN,
+    as_json: bool = options.JSON,
+    device: str | None = options.DEVICE,
 ) -> None:
     """Score models on a corpus with references, with paired intervals against a baseline."""
-
     starts, top_ns, thresholds = (o.replace(",", " ").split() for o in (start, top_n, threshold))
     systems = make_systems(split_names(models), baseline, words, starts, top_ns, thresholds, check)
     chosen, corpus = choose_metrics(metrics), spread(read_rows(source, column), rows)
@@ -87,37 +86,71 @@ def evaluate(
         )
     from core.evaluation.evaluation import Evaluation
 
-    evaluation, failed = Evaluation(systems, chosen, probes, unedited), 0
-    for row in tqdm(corpus, unit="row", leave=False, disable=None):
-        if isinstance(problem := run_row(evaluation.add, row), BadRow):
-            failed += 1
-            warn(f"row {row.id} is left out: {problem.error}")
+    evaluation, bad = Evaluation(systems, chosen, probes, unedited), []
+    for problem in filter(None, run_rows(corpus, evaluation.add)):
+        bad.append(problem)
+        warn(f"row {problem.id} is left out: {problem.error}")
     results = [{"corpus": source.name, **result} for result in evaluation.results()]
-    if as_json:
-        for result in results:
-            say_json(result)
-    elif failed < len(corpus):
-        _show(results)
-    if failed:
-        raise typer.Exit(BAD_ROWS)
+    cells = [_cells(result) for result in results]
+    note = f"Means of {len(corpus) - len(bad):,} rows, with 95% bootstrap intervals."
+    _print(results, cells, f"{note} A gain is over {systems[0].name}, paired by row.", as_json)
+    finish(bad)
 
 
-def _show(results: Sequence[Record]) -> None:
-    def interval(cell: Record | None, sign: str = "") -> str:
+def bench(
+    source: Path | None = argument(None, "[INPUT]", "Articles; else the page's English examples."),
+    model: str = option("en-rewrite", "M", "The editor to time."),
+    peers: str = option("google-t5/t5-small,bart", "A,B", _PEERS),
+    rows: int = option(20, "N", _ROWS, min=1),
+    column: list[str] | None = options.COLUMN,
+    as_json: bool = options.JSON,
+    device: str | None = options.DEVICE,
+) -> None:
+    """Time an editor beside greedy left-to-right models, on the same first 512 tokens."""
+    others = [name for name in split_names(peers) if name != model]
+    if source:
+        corpus = read_rows(source, column)
+    else:
+        refuse_columns(column)
+        examples = (read_rows(path, None)[0] for path in sorted(ASSETS.glob("summarize/*.txt")))
+        corpus = [r for r in examples if isinstance(r, Row) and detect_language(r.text) == "en"]
+    # A bad row ends the command, as timings of other rows would mislead.
+    for problem in filter(None, run_rows(spread(corpus, rows), lambda row: check_text(row.text))):
+        raise InputError(f"Row {problem.id}: {problem.error}")
+    chosen = [row for row in spread(corpus, rows) if not isinstance(row, BadRow)]
+    from core.evaluation.bench import bench as run
+
+    name, labels = source.name if source else "examples", _TIMES | _MEANS | LABELS
+    records = [{"corpus": name, **record} for record in run(model, others, chosen)]
+    cells = [[("", r["model"]), *((labels[key], r.get(key)) for key in labels)] for r in records]
+    note = f"{len(chosen)} articles, one at a time. Seq2seq peers write as many words as {model}."
+    _print(records, cells, note, as_json)
+
+
+def _cells(result: Record) -> Column:
+    def interval(cell: Record | None, sign: str = "") -> str | None:
         if not cell:
-            return ""
+            return None
         mean, low, high = (f"{cell[key] or 0:{sign}.2f}" for key in ("mean", "low", "high"))
         return mean if cell["low"] is None else f"{mean} ({low} to {high})"
 
-    lines = [["", *(result["system"] for result in results)]]
+    cells: Column = [("", result["system"])]
     for metric, label in LABELS.items():
-        lines.append([label, *(interval(r["scores"].get(metric)) for r in results)])
-        lines.append(["  gain", *(interval(r["gains"].get(metric), "+") for r in results)])
-    for key, label in _MEANS.items():
-        lines.append([label, *(str(result["means"].get(key, "")) for result in results)])
-    lines.append(["Balance", *("" if r["balance"] is None else str(r["balance"]) for r in results)])
-    say_table([line for line in lines if any(line[1:])])
-    say(
-        f"\nMeans of {results[0]['rows']:,} rows, with 95% bootstrap intervals."
-        f" A gain is over {results[0]['baseline']}, paired by row."
-    )
+        cells.append((label, interval(result["scores"].get(metric))))
+        cells.append(("  gain", interval(result["gains"].get(metric), "+")))
+    cells += [(label, result["means"].get(key)) for key, label in _MEANS.items()]
+    return [*cells, ("Balance", result["balance"])]
+
+
+def _print(records: Sequence[Record], columns: list[Column], note: str, as_json: bool) -> None:
+    """The records, or else a table with a column for each, less its empty lines."""
+    if as_json:
+        for record in records:
+            say_json(record)
+    elif records[0]["rows"]:
+        lines = [
+            [cells[0][0], *("" if value is None else str(value) for _, value in cells)]
+            for cells in zip(*columns, strict=True)
+        ]
+        say_table([line for line in lines if any(line[1:])])
+        say(f"\n{note}")

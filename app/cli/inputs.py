@@ -6,23 +6,18 @@ from pathlib import Path
 
 from app.cli.output import warn
 from core.errors import InputError
-from core.io.articles import article_id, read_article
 from core.io.columns import Chosen, check_chosen
-from core.io.corpus import Corpus, is_corpus, load_corpus
+from core.io.corpus import Corpus
+from core.io.data import read_file
 from core.io.rows import BadRow, Row
 
 
 def read_input(source: Path, column: Sequence[str] | None) -> Corpus:
     """A corpus, or one article as a corpus of one row. Its notes are printed."""
-    chosen = chosen_columns(column)
-    if is_corpus(source):
-        corpus = load_corpus(source, chosen)
-        for note in corpus.notes(advice):
-            warn(note)
-        return corpus
-    text = read_article(source, warn)
-    refuse_columns(column)
-    return Corpus(source.name, {}, [Row(article_id(source), text)])
+    corpus = read_file(source, chosen_columns(column), warn, "--column")
+    for note in corpus.notes(advice):
+        warn(note)
+    return corpus
 
 
 def read_rows(source: Path, column: Sequence[str] | None) -> list[Row | BadRow]:

@@ -1,70 +1,52 @@
 """`editksum inspect`."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-import typer
-
-from app.cli.claims import quoted_claims
+from app.cli import options
 from app.cli.inputs import advice, read_input, refuse_columns
 from app.cli.inspect_files import RunFiles
 from app.cli.inspect_text import score_line, show_row, show_totals
-from app.cli.options import Check, Column, Device, Force, Json, Model, Words
-from app.cli.output import Record, for_each_row, print_rows, say, say_json, warn
-from app.corpus import inspection_notes, needs_model
+from app.cli.options import argument, option
+from app.cli.output import Record, is_lone, print_rows, say, say_json, warn
+from app.cli.score import quoted_claims
+from app.corpus import prepare_inspection
 from core.errors import InputError
-from core.evaluation.differences import compare_runs, pair_rows
+from core.evaluation.differences import COMPARED, compare_runs, pair_rows
 from core.inspection.fates import changes_between, fates
 from core.inspection.history import histories
 from core.inspection.inspection import Inspection, as_editor, inspect_row, inspect_trace, resume
 from core.inspection.intervention import changed_draft
 from core.inspection.runs import PARTIAL, Run, RunOutput, read_run, run_in
-from core.io.corpus import is_corpus
 from core.io.files import writable
 from core.io.rows import BadRow, Row
-from core.metrics.settings import LABELS
 from core.summarizers import catalogue
 from core.summarizers.base import Settings, Start
 from core.text.words import fold
 
 SHOWN_NOTES = 5
 
-_INPUT_HELP = "An article, - for standard input, a corpus, or a saved run."
-
 
 def inspect(
-    source: Annotated[Path, typer.Argument(metavar="INPUT", help=_INPUT_HELP, show_default=False)],
-    model: Model = None,
-    words: Words = None,
-    start: Annotated[Start, typer.Option(help="The starting draft.")] = "keywords",
-    check: Check = True,
-    history: Annotated[
-        str | None, typer.Option(metavar="WORD", help="Tell every decision about this word.")
-    ] = None,
-    add: Annotated[
-        str, typer.Option(metavar='"A B"', help="Resume with these words added to the draft.")
-    ] = "",
-    drop: Annotated[
-        str, typer.Option(metavar='"A B"', help="Resume with these words dropped from it.")
-    ] = "",
-    step: Annotated[
-        int, typer.Option(metavar="N", help="The draft that those two change; 0 is the first.")
-    ] = 0,
-    save: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Save the run, as .json or .json.gz.")
-    ] = None,
-    csv: Annotated[Path | None, typer.Option(metavar="FILE", help="Export it as CSV.")] = None,
-    against: Annotated[
-        Path | None,
-        typer.Option(metavar="RUN", help="Compare with a saved run, largest differences first."),
-    ] = None,
-    force: Force = False,
-    column: Column = None,
-    as_json: Json = False,
-    device: Device = None,
+    source: Path = argument(..., "INPUT", "An article, -, a corpus, a fairseq log or a saved run."),
+    model: str | None = options.MODEL,
+    words: int | None = options.WORDS,
+    start: Start = options.START,
+    check: bool = options.CHECK,
+    history: str | None = option(None, "WORD", "Tell every decision about this word."),
+    add: str = option("", '"A B"', "Resume with these words added to the draft."),
+    drop: str = option("", '"A B"', "Resume with these words dropped from it."),
+    step: int = option(0, "N", "The draft that those two change; 0 is the first."),
+    save: Path | None = option(None, "FILE", "Save the run, as .json or .json.gz."),
+    csv: Path | None = option(None, "FILE", "Export it as CSV."),
+    against: Path | None = option(None, "RUN", "Compare with a saved run, largest change first."),
+    force: bool = options.FORCE,
+    column: list[str] | None = options.COLUMN,
+    as_json: bool = options.JSON,
+    device: str | None = options.DEVICE,
 ) -> None:
     """Flag likely errors in summaries and, given references, blame them on a stage."""
-    settings = Settings.checked(words=words, start=start, check=check)
+    settings = Settings.among(locals())
     if step and not (add or drop):
         raise InputError("--step says which draft --add and --drop change: give one of them.")
     if against and (history or add or drop):
@@ -74,12 +56,14 @@ def inspect(
     saved = run_in(source)
     if saved and settings != Settings():
         raise InputError(f"{source.name} is a saved run: leave out --words, --start, --no-check.")
-    rows = _read_rows(source, column, saved, model)
     run = saved or Run(name=writable(source.name), rows=[])
-    files = RunFiles(run, output, [source, against])
-    if is_corpus(source) and not saved:
-        files.take_up(rows, model, settings)
-    full = bool(save or csv or against)
+    files, full = RunFiles(run, output, [source, against]), bool(save or csv or against)
+    corpus = None if saved else read_input(source, column)
+    lone = bool(corpus and is_lone(corpus))
+    if not corpus:
+        refuse_columns(column)
+    elif not lone:
+        files.take_up(corpus.rows, model, settings)
 
     def describe(row: Inspection) -> list[Record]:
         record = _record(row)
@@ -91,7 +75,8 @@ def inspect(
 
     def work(row: Row) -> list[Record]:
         try:
-            done = files.finished(row) or files.add(inspect_row(row, model, settings, full=full))
+            done = files.finished.get((row.place, row.id))
+            done = done or files.add(inspect_row(row, model, settings, full=full))
         except InputError as error:
             run.problems.append(row.refused(str(error)))
             raise
@@ -100,57 +85,39 @@ def inspect(
             done.notes, done.trace = done.all_notes, None
         return records
 
-    def prepare() -> None:
-        run.problems += [row for row in rows if isinstance(row, BadRow)]
-        if model and needs_model(rows):
-            catalogue.load(model)
-
     output.check(run)
     try:
         with files.writing():
-            if saved:
-                _warn_of_gaps(saved)
-                print_rows(saved.rows, describe, show_row, as_json)
-            else:
-                for_each_row(source, rows, work, show_row, as_json, prepare)
-    finally:  # also after bad rows, and after Ctrl-C
-        if run.rows:
-            if other:
-                _compare(run, other, as_json)
-            elif is_corpus(source) and not as_json:
-                show_totals(run.counted)
-            if len(run.rows) > 1:
-                for note in run.notes[:SHOWN_NOTES]:
+            if corpus:
+                run.problems += [row for row in corpus.rows if isinstance(row, BadRow)]
+                for note in prepare_inspection(corpus, model, advice):
                     warn(note)
-
-
-def _read_rows(
-    source: Path, column: list[str] | None, saved: Run | None, model: str | None
-) -> list[Row | BadRow]:
-    if saved:
-        refuse_columns(column)
-        return []
-    corpus = read_input(source, column)
-    for note in inspection_notes(corpus, model, advice):
-        warn(note)
-    return corpus.rows
-
-
-def _warn_of_gaps(run: Run) -> None:
-    if run.partial or run.waiting:
-        warn(PARTIAL)
-    for problem in run.problems:
-        warn(f"row {problem.id} was left out of this run: {problem.error}")
+                print_rows(corpus.rows, work, show_row, as_json, lone)
+            else:
+                if run.partial or run.waiting:
+                    warn(PARTIAL)
+                for problem in run.problems:
+                    warn(f"row {problem.id} was left out of this run: {problem.error}")
+                print_rows(run.rows, describe, show_row, as_json)
+    finally:  # also after bad rows, and after Ctrl-C
+        if run.rows and other:
+            _compare(run, other, as_json)
+        elif run.rows and not (lone or as_json):
+            show_totals(run.counted)
+        for note in run.notes[:SHOWN_NOTES] if run.rows[1:] else ():
+            warn(note)
 
 
 def _record(row: Inspection) -> dict[str, Any]:
-    record = row.model_dump(exclude={"id", "fingerprint", "references", "step_scores", "trace"})
+    hidden = {"id", "place", "fingerprint", "references", "step_scores", "trace"}
+    record = row.model_dump(exclude=hidden)
     record["notes"] = row.all_notes
     record["reference"] = row.references and row.reference  # of several, the best match
     if row.trace:
         record["claims"] = quoted_claims(row.claims, row.trace.text, row.summary)
-    optional = "reference columns rounds scores claims blame tags note what_if notes".split()
-    return {name: value for name, value in record.items() if value or name not in optional}
+        record["inferred"] = row.trace.inferred
+    always = {"model", "summary", "words", "flags"}
+    return {name: value for name, value in record.items() if value or name in always}
 
 
 def _history(row: Inspection, word: str) -> list[Record]:
@@ -164,6 +131,8 @@ def _history(row: Inspection, word: str) -> list[Record]:
 def _intervene(row: Inspection, model: str | None, step: int, add: str, drop: str) -> Record:
     if not row.trace or not row.trace.steps:
         raise InputError(f"The summary by {row.model} was not edited, so it has no draft.")
+    if row.trace.inferred:
+        raise InputError("These drafts are another system's, which can't be resumed here.")
     if not model and row.model not in catalogue.editors():
         raise InputError(f"{row.model} is not a shipped model: give its folder with --model.")
     draft = changed_draft(row.trace, step, add, drop)
@@ -196,4 +165,4 @@ def _compare(run: Run, other: Run, as_json: bool) -> None:
         same = sum(not pair.changed_share for pair in found.pairs)
         say(f"{len(found.pairs)} rows in both runs, {same} with the same summary.")
         for name, mean in found.means.items():
-            say(f"{LABELS[name]}, this less the other: {mean}, n = {mean.size:,}")
+            say(f"{COMPARED[name]}, this less the other: {mean}, n = {mean.size:,}")

@@ -16,7 +16,6 @@ from core.inspection.runs import Run, RunOutput, read_run
 from core.io.rows import BadRow, Row, RowId
 from core.io.run_file import append_row
 from core.io.whole import is_stream
-from core.text.markup import plain_text
 
 _ENDING = re.compile(r"(?i)(\.[^.]*)?(\.gz)?$")
 
@@ -30,7 +29,7 @@ class RunFiles:
                 raise InputError(f"Won't write over {path}: this command uses it already.")
         self.job = ""  # a digest of the corpus and the settings
         self.partial = RunOutput()
-        self.earlier: dict[RowId, list[Inspection]] = {}  # the corpus's finished rows, until used
+        self.finished: dict[tuple[int | None, RowId], Inspection] = {}  # by place and id
 
     def take_up(self, rows: Sequence[Row | BadRow], *settings: object) -> None:
         """Start from the rows that the same command left in a partial run, if it left any."""
@@ -40,16 +39,7 @@ class RunFiles:
         if found := self._find_partial():
             warn(f"Continuing the partial run in {self.partial.save}.")
             self.run.rows += found.rows
-            self.earlier = {row.id: [] for row in rows}
-            for row in found.counted:
-                self.earlier.get(row.id, []).append(row)
-
-    def finished(self, row: Row) -> Inspection | None:
-        """The row as the partial run has it."""
-        for index, each in enumerate(self.earlier.get(row.id, ())):
-            if each.trace and _same(each.trace.text, row.text):
-                return self.earlier[row.id].pop(index)
-        return None
+            self.finished = {(row.place, row.id): row for row in reversed(found.counted)}
 
     def add(self, row: Inspection) -> Inspection:
         """Put a new row in the run, and on the disk."""
@@ -68,16 +58,16 @@ class RunFiles:
 
     @contextmanager
     def writing(self) -> Iterator[None]:
-        """Writes the files when the block has run to its end."""
+        """Write the files if the block runs to its end. If it is stopped, keep the partial run."""
         before = signal.signal(signal.SIGTERM, signal.default_int_handler)
         try:
             yield
         except BaseException as stop:
-            # `Exit` is an end with bad rows. A lone article or a saved run has no rest to wait for.
+            # `Exit` means that some rows were bad. With no job, there is nothing to continue.
             if isinstance(stop, typer.Exit) or not self.job:
                 self._finish()
             elif self.run.rows:
-                with suppress(InputError):  # the partial run has all that its table would
+                with suppress(InputError):  # the partial run already holds these rows
                     RunOutput(csv=self.partial.csv).write(self.run)
             raise
         else:
@@ -90,9 +80,15 @@ class RunFiles:
 
     def _finish(self) -> None:
         # Two of the same command, run at once, append each row twice.
-        twice = {id(r) for rows in self.earlier.values() for r in rows if not (r.note or r.tags)}
         appended = self.run.model_copy()
-        self.run.rows = [row for row in self.run.rows if id(row) not in twice]
+        self.run.rows = [
+            row
+            for row in self.run.rows
+            if row.what_if
+            or row.note
+            or row.tags
+            or self.finished.get((row.place, row.id), row) is row
+        ]
         if self.run.rows:
             self.output.write(self.run)
             for path in filter(Path.exists, self.partial.paths):
@@ -100,7 +96,7 @@ class RunFiles:
                     path.unlink()
 
     def _find_partial(self) -> Run | None:
-        """Name the partial files, leaving those of other settings alone. Gives this job's run."""
+        """Choose names that no other job's partial run has. Gives this job's, if there is one."""
         first = next(path for path in self.output.paths if not is_stream(path))
         table = self.output.csv if self.output.csv and not is_stream(self.output.csv) else None
         names = [
@@ -116,12 +112,6 @@ class RunFiles:
             raise InputError(f"{names[-1].save} is not this command's partial run. Move it.")
         self.partial = free[0]
         return None
-
-
-def _same(traced: str, given: str) -> bool:
-    """By letters and digits, since a model reads markup and joins words that a line's end broke."""
-    letters = ([*filter(str.isalnum, text)] for text in (given, plain_text(given)))
-    return [*filter(str.isalnum, traced)] in letters
 
 
 def _named(path: Path, ending: str) -> Path:

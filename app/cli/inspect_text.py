@@ -4,24 +4,28 @@ from collections import Counter
 from collections.abc import Sequence
 from statistics import fmean
 
-from app.cli.claims import show_claims
 from app.cli.output import Record, say, say_table, warn
+from app.cli.score import show_claims
 from app.player.svg import BY_RULE
+from core.evaluation.differences import COMPARED
 from core.inspection.blame import STAGES
 from core.inspection.flags.kinds import MEANINGS
 from core.inspection.history import History
-from core.inspection.inspection import METRICS, Inspection
+from core.inspection.inspection import EDITS, METRICS, Inspection
 from core.metrics.settings import LABELS
 
 
 def score_line(scores: Record, sign: str = "") -> str:
     return ", ".join(
-        f"{LABELS[k]} {v:{sign}.1f}" for k, v in scores.items() if v is not None and k in LABELS
+        f"{COMPARED[k]} {v:{sign}.1f}" for k, v in scores.items() if v is not None and k in COMPARED
     )
 
 
 def show_row(record: Record) -> None:
     say(record["summary"])
+    if record.get("inferred"):
+        edits = ", ".join(f"{record['edits'][kind]} {kind}" for kind in EDITS[:3])
+        say(f"  inferred from its drafts: {edits}")
     for flag in record["flags"]:
         say(f"  {flag['kind']} ({flag['start']}-{flag['end']}): {flag['message']}")
     if not record["flags"]:

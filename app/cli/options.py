@@ -1,41 +1,26 @@
-"""Arguments and options that several commands take."""
+"""How a command declares an option, and the options that several commands take."""
 
 import os
-from pathlib import Path
-from typing import Annotated
+from typing import Any
 
 import typer
 
 from core.device import SETTING
+from core.io.columns import COLUMNS
+from core.metrics.settings import DEFAULTS
 
-INPUT_HELP = (
-    "An article (text, .pdf, .docx, .html, .md), - for standard input, "
-    "or a corpus (.jsonl, .jsonl.gz, .json, .csv, .tsv, .parquet, .xlsx)."
-)
 
-Input = Annotated[Path, typer.Argument(metavar="INPUT", help=INPUT_HELP, show_default=False)]
-Column = Annotated[
-    list[str] | None,
-    typer.Option(
-        metavar="FIELD=NAME",
-        help="The corpus's column for text, summary, references, candidate, keywords or id. "
-        "Repeat it for each; an empty NAME means none.",
-    ),
-]
-Json = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
-Model = Annotated[
-    str | None,
-    typer.Option(
-        metavar="M",
-        help="A name from `editksum models`, a folder or a hub id. "
-        "By default, the model for the article's language.",
-    ),
-]
-Words = Annotated[int | None, typer.Option(metavar="N", help="The length to aim at, in words.")]
-Check = Annotated[bool, typer.Option(help="Refuse or finish an article model's faulty drafts.")]
-Force = Annotated[
-    bool, typer.Option("--force", help="Replace whatever is there, even notes or another model.")
-]
+def option(default: Any, metavar: str | None, meaning: str, **checks: Any) -> Any:
+    """`metavar` stands for the value in the help. A default of `...` makes the option required."""
+    return typer.Option(default, metavar=metavar, help=meaning, **checks)
+
+
+def argument(default: Any, metavar: str, meaning: str) -> Any:
+    return typer.Argument(default, metavar=metavar, help=meaning, show_default=False)
+
+
+def flag(name: str, meaning: str) -> Any:
+    return typer.Option(False, name, help=meaning)
 
 
 def _choose_device(name: str | None) -> None:
@@ -43,30 +28,23 @@ def _choose_device(name: str | None) -> None:
         os.environ[SETTING] = name
 
 
-Device = Annotated[
-    str | None,
-    typer.Option(
-        metavar="D",
-        callback=_choose_device,
-        help=f"cpu, cuda, cuda:N or mps, for every model. By default {SETTING}, CUDA or the CPU.",
-    ),
-]
+INPUT = argument(
+    ...,
+    "INPUT",
+    "An article (text, .pdf, .docx, .html, .md), - for standard input, "
+    "or a corpus (.jsonl, .jsonl.gz, .json, .csv, .tsv, .parquet, .xlsx, a fairseq log).",
+)
+COLUMN = option(None, "FIELD=NAME", f"The column, or none, for one of: {', '.join(COLUMNS)}.")
+JSON = flag("--json", "Print one JSON object a line.")
+FORCE = flag("--force", "Replace whatever is there, even notes or another model.")
+DEVICE = option(None, "D", f"cpu, cuda, cuda:N or mps, or set {SETTING}.", callback=_choose_device)
 
-# The metrics' settings, which `score` and `compare` both take.
-Phrases = Annotated[int, typer.Option(metavar="N", help="Keyphrases a side, for KeyBERTScore.")]
-Ngrams = Annotated[
-    str | None,
-    typer.Option(
-        metavar="A-B", help="Words in a keyphrase. By default 2-3 in Korean and 1-3 in English."
-    ),
-]
-Diversity = Annotated[
-    float, typer.Option(metavar="D", help="How unlike each other MMR's phrases are (0 to 1).")
-]
-Embedder = Annotated[
-    str | None,
-    typer.Option(
-        metavar="M",
-        help="A sentence-transformers folder or hub id. By default, a MiniLM for the language.",
-    ),
-]
+MODEL = option(None, "M", "A name from `editksum models`, a folder or a hub id; else by language.")
+WORDS = option(None, "N", "The length to aim at, in words.")
+START = option("keywords", None, "The starting draft.")
+CHECK = option(True, None, "Refuse or finish an article model's faulty drafts.")
+
+PHRASES = option(DEFAULTS.phrases, "N", "Keyphrases a side, for KeyBERTScore.")
+NGRAMS = option(None, "A-B", "Words in a keyphrase. By default 2-3 in Korean and 1-3 in English.")
+DIVERSITY = option(DEFAULTS.diversity, "D", "How unlike each other MMR's phrases are (0 to 1).")
+EMBEDDER = option(None, "M", "A sentence-transformers folder or hub id. By default, a MiniLM.")

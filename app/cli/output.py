@@ -5,21 +5,20 @@ import json
 import re
 import sys
 from collections.abc import Callable, Mapping, Sequence
-from pathlib import Path
 from typing import Any
 
 import typer
 from tqdm import tqdm
 
-from app.corpus import AnyRow, run_row
-from core.io.corpus import is_corpus
-from core.io.rows import BadRow, Row, RowId
+from app.corpus import AnyRow, run_rows
+from core.errors import InputError
+from core.io.corpus import Corpus
+from core.io.rows import BadRow, Row
 
 BAD_ROWS = 1
 BAD_INPUT = 2
 
 Record = Mapping[str, Any]
-Show = Callable[[Record], None]  # prints a record as text
 
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")  # they would drive the terminal
 _LINE_ENDS = re.compile(r"[\x85\u2028\u2029]")  # JSON allows them, but readers split on them
@@ -54,55 +53,44 @@ def warn(message: str) -> None:
     tqdm.write(f"editksum: {line}", file=sys.stderr)
 
 
-def for_each_row(
-    source: Path,
-    rows: Sequence[Row | BadRow],
-    work: Callable[[Row], list[Record]],
-    show: Show,
-    as_json: bool,
-    prepare: Callable[[], object] = lambda: None,
-) -> None:
-    """Print the records that `work` makes of each row of an INPUT: as JSON, or through `show`.
-
-    An `InputError` ends the command for a lone article, but costs a corpus only that row.
-    So what would fail for every row of a corpus, such as loading a model, goes in `prepare`.
-    """
-    if is_corpus(source):
-        if any(isinstance(row, Row) for row in rows):
-            prepare()
-        return print_rows(rows, work, show, as_json)
-    [row] = rows
-    assert isinstance(row, Row)
-    return print_records(row.id, work(row), show, as_json)
+def is_lone(corpus: Corpus) -> bool:
+    """Whether the input was one article. It then has no columns."""
+    return not corpus.names and isinstance(corpus.rows[0], Row)
 
 
 def print_rows(
     rows: Sequence[AnyRow | BadRow],
     work: Callable[[AnyRow], list[Record]],
-    show: Show,
+    show: Callable[[Record], None],
     as_json: bool,
+    lone: bool = False,
 ) -> None:
-    """Print each row's records under its id, or its error. An error makes the exit status 1."""
-    failed = False
-    for row in tqdm(rows, unit="row", leave=False, disable=None):
-        result = run_row(work, row)
+    """Print the records that `work` makes of each row: as JSON, or through `show`.
+
+    An `InputError` ends the command for a `lone` article. It costs a corpus only that row, and
+    makes the exit status 1.
+    """
+    bad = []
+    for row, result in zip(rows, run_rows(rows, work), strict=True):
         if isinstance(result, BadRow):
-            failed = True
+            if lone:
+                raise InputError(result.error)
+            bad.append(result)
             print_problem(result, as_json)
             continue
-        if result and not as_json:
+        if result and not (as_json or lone):
             say(f"[{row.id}]")
-        print_records(row.id, result, show, as_json)
-    if failed:
+        for record in result:
+            if as_json:
+                say_json({"id": row.id, **record})
+            else:
+                show(record)
+    finish(bad)
+
+
+def finish(bad: Sequence[BadRow]) -> None:
+    if bad:
         raise typer.Exit(BAD_ROWS)
-
-
-def print_records(row_id: RowId, records: list[Record], show: Show, as_json: bool) -> None:
-    for record in records:
-        if as_json:
-            say_json({"id": row_id, **record})
-        else:
-            show(record)
 
 
 def print_problem(row: BadRow, as_json: bool) -> None:

@@ -1,58 +1,40 @@
-"""`editksum score`."""
+"""`editksum score`, and the evidence for faithfulness, which `inspect` prints too."""
 
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated
 
-import typer
-
-from app.cli.claims import quoted_claims, show_claims
+from app.cli import options
 from app.cli.inputs import read_rows, refuse_columns
-from app.cli.options import Column, Device, Diversity, Embedder, Json, Ngrams, Phrases
-from app.cli.output import Record, for_each_row, print_records, say, say_table, warn
+from app.cli.options import argument, option
+from app.cli.output import Record, print_rows, say, say_table, warn
 from core.errors import InputError
 from core.io.articles import article_id, read_article
 from core.io.corpus import is_corpus
+from core.io.fairseq import is_log
 from core.io.rows import Row
+from core.metrics.faithfulness import Claim
 from core.metrics.scorer import scorer_for
-from core.metrics.settings import DEFAULTS, METRICS, MetricSettings, choose_metrics
+from core.metrics.settings import METRICS, MetricSettings, choose_metrics
 
 _SHOWN_KEYWORDS = 15
 
 
 def score(
-    source: Annotated[
-        Path | None,
-        typer.Argument(
-            metavar="[INPUT]",
-            help="A corpus with `text` and `candidate`, and optionally `summary` or `references`.",
-            show_default=False,
-        ),
-    ] = None,
-    article: Annotated[
-        Path | None, typer.Option(metavar="F", help="In place of a corpus: the article's file.")
-    ] = None,
-    candidate: Annotated[
-        Path | None, typer.Option(metavar="F", help="The file of the summary to judge.")
-    ] = None,
-    reference: Annotated[
-        list[Path] | None,
-        typer.Option(metavar="F", help="The file of a reference summary. Repeat it for several."),
-    ] = None,
-    metrics: Annotated[
-        str | None, typer.Option(metavar="A,B", help=f"Only these, of: {', '.join(METRICS)}.")
-    ] = None,
-    phrases: Phrases = DEFAULTS.phrases,
-    ngrams: Ngrams = None,
-    diversity: Diversity = DEFAULTS.diversity,
-    embedder: Embedder = None,
-    column: Column = None,
-    as_json: Json = False,
-    device: Device = None,
+    source: Path | None = argument(None, "[INPUT]", "A corpus with `text` and `candidate`."),
+    article: Path | None = option(None, "F", "In place of a corpus: the article's file."),
+    candidate: Path | None = option(None, "F", "The file of the summary to judge."),
+    reference: list[Path] | None = option(None, "F", "A reference's file. Repeat it for several."),
+    metrics: str | None = option(None, "A,B", f"Only these, of: {', '.join(METRICS)}."),
+    phrases: int = options.PHRASES,
+    ngrams: str | None = options.NGRAMS,
+    diversity: float = options.DIVERSITY,
+    embedder: str | None = options.EMBEDDER,
+    column: list[str] | None = options.COLUMN,
+    as_json: bool = options.JSON,
+    device: str | None = options.DEVICE,
 ) -> None:
     """Score summaries against their articles, and against references where there are any."""
-    settings = MetricSettings.checked(
-        ngrams, phrases=phrases, diversity=diversity, embedder=embedder
-    )
+    settings = MetricSettings.among(locals())
     chosen = None if metrics is None else choose_metrics(metrics)
 
     def work(row: Row) -> list[Record]:
@@ -62,14 +44,33 @@ def score(
         claims = quoted_claims(scored.claims, row.text, row.candidate)
         return [scored.model_dump() | {"claims": claims}]
 
-    if source and is_corpus(source):
+    if source and (is_corpus(source) or is_log(source)):
         if article or candidate or reference:
             raise InputError("Give a corpus, or --article and --candidate, but not both.")
-        for_each_row(source, read_rows(source, column), work, _show, as_json)
-        return
-    refuse_columns(column)
-    row = _from_files(source, article, candidate, reference or [])
-    print_records(row.id, work(row), _show, as_json)
+        print_rows(read_rows(source, column), work, _show, as_json)
+    else:
+        refuse_columns(column)
+        row = _from_files(source, article, candidate, reference or [])
+        print_rows([row], work, _show, as_json, lone=True)
+
+
+def quoted_claims(claims: Iterable[Claim], article: str, summary: str) -> list[Record]:
+    """Each with the words of its sentence and its passages, as the output lacks the article."""
+    return [
+        claim.model_dump(mode="json")
+        | {"text": summary[claim.start : claim.end]}
+        | {"evidence": [article[start:end] for start, end in claim.passages]}
+        for claim in claims
+    ]
+
+
+def show_claims(claims: Iterable[Record], indent: str = "") -> None:
+    """Print the unsupported ones, each above what the article says."""
+    for claim in claims:
+        if not claim["supported"] and "text" in claim:
+            say(f"{indent}not supported ({claim['score']:.1f}): {' '.join(claim['text'].split())}")
+            for passage in claim["evidence"] or ["(no passage is like it)"]:
+                say(f"{indent}  the article: {' '.join(passage.split())}")
 
 
 def _from_files(

@@ -1,80 +1,119 @@
-"""`editksum summarize`."""
+"""The commands that make a trace, or save one: `summarize`, `oracle` and `export`."""
 
-from typing import Annotated
+from contextlib import suppress
+from pathlib import Path
 
-import typer
-
+from app.cli import options
 from app.cli.inputs import read_input
-from app.cli.options import Check, Column, Device, Input, Json, Model, Words
-from app.cli.output import Record, for_each_row, say, warn
+from app.cli.options import argument, option
+from app.cli.output import Record, is_lone, print_rows, say, say_json, say_table, warn
+from app.player import export as formats
 from core.editing.loop import MAX_ROUNDS
+from core.editing.oracle import oracle_trace
+from core.editing.trace import Trace
+from core.errors import InputError
+from core.inspection.inspection import summarize_row
+from core.inspection.runs import run_in
+from core.io.files import read_text
 from core.io.rows import Row
+from core.io.trace_file import read_trace
+from core.io.whole import check_writable, write_whole
 from core.summarizers import catalogue
-from core.summarizers.base import Settings, Start, check_text
+from core.summarizers.base import Settings, Start
+
+# How an exported figure or page starts, and what it says further on.
+_MARKS = {
+    ".svg": ("<svg xmlns", 'role="img">\n<title>'),
+    ".html": ("<!doctype html>", "<title>EditKSum: "),
+}
 
 
 def summarize(
-    source: Input,
-    model: Model = None,
-    words: Words = None,
-    top_n: Annotated[
-        int | None, typer.Option(metavar="N", help="Start from this many keywords.")
-    ] = None,
-    threshold: Annotated[
-        float | None,
-        typer.Option(metavar="T", help="Start from the keywords that score at least T (0 to 1)."),
-    ] = None,
-    start: Annotated[Start, typer.Option(help="The starting draft.")] = "keywords",
-    keywords: Annotated[
-        str | None,
-        typer.Option(metavar='"A B C"', help="A starting draft of your own, in the order typed."),
-    ] = None,
-    pin: Annotated[
-        str | None, typer.Option(metavar='"A B"', help="Words that the summary must have.")
-    ] = None,
-    ban: Annotated[
-        str | None, typer.Option(metavar='"A B"', help="Words that the summary may not have.")
-    ] = None,
-    max_rounds: Annotated[
-        int, typer.Option(metavar="N", help="Stop after this many rounds.")
-    ] = MAX_ROUNDS,
-    seed: Annotated[
-        int, typer.Option(metavar="N", help="Seeds the shuffled and random starts.")
-    ] = 0,
-    check: Check = True,
-    column: Column = None,
-    as_json: Json = False,
-    device: Device = None,
+    source: Path = options.INPUT,
+    model: str | None = options.MODEL,
+    words: int | None = options.WORDS,
+    top_n: int | None = option(None, "N", "Start from this many keywords."),
+    threshold: float | None = option(None, "T", "Start from those that score at least T (0 to 1)."),
+    start: Start = options.START,
+    keywords: str | None = option(None, '"A B C"', "A starting draft of your own, as typed."),
+    pin: str | None = option(None, '"A B"', "Words that the summary must have."),
+    ban: str | None = option(None, '"A B"', "Words that the summary may not have."),
+    max_rounds: int = option(MAX_ROUNDS, "N", "Stop after this many rounds."),
+    seed: int = option(0, "N", "Seeds the shuffled and random starts."),
+    check: bool = options.CHECK,
+    column: list[str] | None = options.COLUMN,
+    as_json: bool = options.JSON,
+    device: str | None = options.DEVICE,
 ) -> None:
     """Summarise an article or a corpus. With --json, print each whole trace."""
-    settings = Settings.checked(
-        words=words,
-        top_n=top_n,
-        threshold=threshold,
-        start=start,
-        keywords=keywords,
-        pin=pin,
-        ban=ban,
-        max_rounds=max_rounds,
-        seed=seed,
-        check=check,
-    )
+    settings = Settings.among(locals())
     corpus = read_input(source, column)
-
-    def prepare() -> None:
-        if model is not None:
-            catalogue.load(model)
+    if model is not None and "text" in corpus.columns:
+        catalogue.load(model)  # so that a wrong name fails once, and not for every row
 
     def work(row: Row) -> list[Record]:
-        own = Settings.checked(**settings.model_dump() | {"keywords": row.keywords or keywords})
-        check_text(row.text)
-        name = catalogue.default_model(row.text) if model is None else model
-        return [catalogue.load(name).summarize(row.text, own).model_dump()]
+        return [summarize_row(row, model, settings)[1].model_dump()]
 
-    for_each_row(source, corpus.rows, work, _show, as_json, prepare)
+    def show(trace: Record) -> None:
+        say(trace["summary"])
+        for note in trace["notes"]:
+            warn(note)
+
+    print_rows(corpus.rows, work, show, as_json, is_lone(corpus))
 
 
-def _show(trace: Record) -> None:
-    say(trace["summary"])
-    for note in trace["notes"]:
-        warn(note)
+def oracle(
+    draft: str = argument(..., "DRAFT", "Words with spaces between them; may be empty."),
+    target: str = argument(..., "TARGET", "The words to reach; may be empty."),
+    as_json: bool = options.JSON,
+) -> None:
+    """Show the cheapest edit from one list of words to another."""
+    trace = oracle_trace(draft.split(), target.split())
+    if as_json:
+        say_json(trace.model_dump())
+        return
+    drafts = (" ".join(token.text or "___" for token in step.tokens) for step in trace.steps)
+    say_table([(s.op, words or "(empty)") for s, words in zip(trace.steps, drafts, strict=True)])
+    counts = trace.edit_counts()
+    parts = ", ".join(f"{count} {kind}" for kind, count in counts.items())
+    say(f"\nCost {sum(counts.values())}: {parts}.")
+
+
+def export(
+    trace: Path = argument(..., "TRACE", "One trace from `summarize --json`, or a saved run."),
+    out: Path = argument(..., "OUT", "The file to write: .svg, .html or .json."),
+    row: str | None = option(None, "ID", "Of a saved run with several rows, the one to export."),
+    force: bool = options.FORCE,
+) -> None:
+    """Save a trace as a figure for a slide, or as one HTML file with the player."""
+    text = formats.export(_chosen_trace(trace, row), out.suffix.removeprefix("."))
+    if out.exists() and out.samefile(trace):
+        raise InputError(f"{out.name} is the trace itself: name another file to write.")
+    check_writable(out)
+    write_whole({out: text.encode()}, None if force else _loss)
+
+
+def _chosen_trace(path: Path, row_id: str | None) -> Trace:
+    if not (run := run_in(path)):
+        trace = read_trace(path)
+        if row_id is not None:
+            raise InputError(f"--row is for a saved run, and {path.name} is one trace.")
+        return trace
+    rows = [row for row in run.rows if row_id in (None, str(row.id))]
+    rows = [row for row in rows if not row.what_if] or rows
+    if len(rows) != 1:
+        which = "rows: choose one with --row ID" if row_id is None else f"rows with the id {row_id}"
+        raise InputError(f"{path.name} has {len(rows):,} {which}.")
+    if not rows[0].trace:
+        raise InputError(f"Row {rows[0].id} was saved without its trace.")
+    return rows[0].trace
+
+
+def _loss(path: Path) -> str | None:
+    with suppress(InputError):
+        if marks := _MARKS.get(path.suffix.lower()):
+            if (text := read_text(path)).startswith(marks[0]) and marks[1] in text:
+                return None
+        elif read_trace(path):
+            return None
+    return "it is not an exported trace"

@@ -9,8 +9,9 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from html import escape
+from itertools import pairwise
 
-from core.editing.trace import Step, Trace
+from core.editing.trace import Trace
 from core.text.sentences import split_sentences
 from core.text.words import split_words
 
@@ -109,37 +110,26 @@ def _source(trace: Trace) -> _Row:
 
 
 def _steps(trace: Trace) -> Iterator[_Row]:
+    """A row for each step. A deleted word stays in its row, struck through."""
     scores = _shades(trace)
     keywords = {t.id: scores.get(t.start) for step in trace.steps[:1] for t in step.tokens}
-    befores = [*trace.steps[:1], *trace.steps]
-    for before, step in zip(befores, trace.steps, strict=False):
-        by_rule = {change.id for change in step.changes if change.by_rule}
-        chips = _chips(before, step, keywords, by_rule)
-        if step.op == "start":
-            yield _Row("Start", chips)
-        else:
-            name, colour = _EDITS[step.op]
-            yield _Row(name, chips, f"round {step.round}", colour)
-
-
-def _chips(
-    before: Step, step: Step, keywords: dict[int, float | None], by_rule: set[int]
-) -> list[_Chip]:
-    """A deleted word stays in its row, struck through."""
-    changed = {change.id for change in step.changes}
-    ranks = {token.id: i for i, token in enumerate(before.tokens)}
-    tokens = before.tokens if step.op == "delete" else step.tokens
-    return [
-        _Chip(
-            token.text,
-            edit=step.op if token.id in changed and step.op in _EDITS else None,
-            score=keywords.get(token.id),
-            earlier=i < ranks.get(token.id, i),
-            glued=i > 0 and token.start is not None and token.start == tokens[i - 1].end,
-            by_rule=token.id in by_rule,
-        )
-        for i, token in enumerate(tokens)
-    ]
+    for before, step in pairwise([*trace.steps[:1], *trace.steps]):
+        changes = {change.id: change for change in step.changes if step.op in _EDITS}
+        ranks = {token.id: i for i, token in enumerate(before.tokens)}
+        tokens = before.tokens if step.op == "delete" else step.tokens
+        chips = [
+            _Chip(
+                token.text,
+                edit=step.op if token.id in changes else None,
+                score=keywords.get(token.id),
+                earlier=i < ranks.get(token.id, i),
+                glued=i > 0 and token.start is not None and token.start == tokens[i - 1].end,
+                by_rule=token.id in changes and changes[token.id].by_rule,
+            )
+            for i, token in enumerate(tokens)
+        ]
+        name, colour = _EDITS.get(step.op, ("Start", _INK))
+        yield _Row(name, chips, f"round {step.round}" if step.op in _EDITS else "", colour)
 
 
 def _flow(chips: Sequence[_Chip], top: float, size: int) -> tuple[str, float]:
@@ -201,6 +191,8 @@ def _credit(trace: Trace) -> str:
     facts = [f"Made by {trace.model}" + (f" ({trace.heads} heads)" if trace.heads else "")]
     if trace.steps:
         facts.append(", ".join(f"{n} {kind}" for kind, n in trace.edit_counts().items()))
+    if trace.inferred:
+        facts.append("edits inferred from its drafts")
     if passes := trace.decoder_passes:
         facts.append("1 decoder pass" if passes == 1 else f"{passes} decoder passes")
     if trace.stop_reason in ("cycle", "max_rounds"):

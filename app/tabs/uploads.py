@@ -26,6 +26,7 @@ PICKERS = {
     "summary": "Reference",
     "references": "List of references",
     "candidate": "Candidate",
+    "drafts": "Candidate’s drafts",
     "keywords": "Starting words",
     "id": "Row id",
 }
@@ -67,7 +68,11 @@ class Uploaded:
 
 def about_uploads(drafts: bool) -> Json:
     """What the scripts need to know. `drafts` says whether the tab starts from a row's keywords."""
-    labels = {name: label for name, label in PICKERS.items() if drafts or name != "keywords"}
+    labels = {
+        name: label
+        for name, label in PICKERS.items()
+        if drafts or name not in ("drafts", "keywords")
+    }
     return {"labels": labels, "none": NONE, "limit": MAX_FILE_BYTES}
 
 

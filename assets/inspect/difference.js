@@ -31,8 +31,8 @@ export function runDifference(run, other, found, about, { onOpen, onSwap, onClos
   pager.show(found.pairs.length);
 
   const means = Object.entries(found.means).map(([name, { mean, low, high, size }]) => [
-    about.metrics[name],
-    [change(mean), low != null && h("span.ui-hint", ` ${signed(low)} to ${signed(high)}`), h("small", `n = ${size}`)],
+    about.metrics[name] ?? { words: "Words", flags: "Flags" }[name],
+    [name in about.metrics ? change(mean) : signed(mean), low != null && h("span.ui-hint", ` ${signed(low)} to ${signed(high)}`), h("small", `n = ${size}`)],
   ]);
   const same = found.pairs.filter((pair) => !pair.changed_share).length;
   const [ours, theirs] = found.unpaired;

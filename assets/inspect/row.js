@@ -65,7 +65,7 @@ export class RowView {
         edited && h("div.ui-stack", this.history, scored && stepsCard(row, this.about, go)),
       ]),
       row.reference && blameCard(row, this.about),
-      edited && new Intervention(row, read.words, this.tab).node,
+      edited && !row.trace.inferred && new Intervention(row, read.words, this.tab).node,
     ]);
     this.player = played ? new EditPlayer(stage, row.trace, { step: Infinity }) : null;
     if (this.evidence) this.evidence.showWeakest();

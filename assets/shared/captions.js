@@ -31,11 +31,13 @@ export function describe(step, { settings, heads }) {
     case "reposition":
       return `${count(n, "word")} ${n === 1 ? "moves to its" : "move to their"} place: ${listed}.`;
     case "placeholder": {
-      const gaps = tokens.filter((t, i) => t.text === null && tokens[i - 1]?.text !== null);
+      const gaps = tokens.filter((t, i) => step.changes.has(t.id) && !step.changes.has(tokens[i - 1]?.id));
       const verb = n === 1 ? "opens" : "open";
       return `${count(n, "placeholder")} ${verb} in ${count(gaps.length, "gap")}, where words are missing.`;
     }
     case "fill": {
+      const open = tokens.filter((token) => token.text === null).length;
+      if (open) return `${n} of the ${n + open} placeholders ${n === 1 ? "is" : "are"} filled.`;
       const copied = changed.filter((token) => token.start != null).length;
       const how = heads === "rewriter" ? "" : " at once"; // it may take a few passes
       const filled =

@@ -13,6 +13,7 @@ import { Steering } from "./steering.js";
 import { readSteps, STEP_NAMES, stepName, word } from "./steps.js";
 
 const STEP_MS = 2300; // how long playing stays on a step
+const INFERRED = "These edits are inferred: the system gave only its drafts, and the oracle found the way between them.";
 const HAS_OWN_KEYS = "input:not([type=checkbox]), textarea, select, [role=tab], .ek-player";
 const ICONS = {
   back: "M6 5h2.5v14H6zM19 5v14L9 12z",
@@ -72,7 +73,7 @@ export class EditPlayer {
     this.article = new Article(trace, this.steps, steering?.words);
     this.steering = steering && new Steering(this.article, this.steps[0].tokens, steering);
     const result = summaryCard(trace, this.steps, footnotes);
-    const cards = [edited && this.buildEditor(), this.article.card, result];
+    const cards = [edited && this.buildEditor(), trace.text !== "" && this.article.card, result];
     this.root = h("div.ek-player", h("div.ek-cards", cards));
     if (language(trace.summary)) {
       for (const node of this.root.querySelectorAll(".ek-draft, .ek-article, .ek-summary"))
@@ -176,7 +177,8 @@ export class EditPlayer {
     const buttons = h("div.ek-buttons", this.back, this.toggle, this.forward);
     const controls = h("div.ek-controls", buttons, track);
     const key = legend(this.trace);
-    return h("div.ek-card.ek-editor", controls, this.status, this.stage.pane, this.detail, key);
+    const inferred = this.trace.inferred && h("p.ek-caution", { role: "note" }, INFERRED);
+    return h("div.ek-card.ek-editor", controls, inferred, this.status, this.stage.pane, this.detail, key);
   }
 
   listen(pageKeys) {

@@ -45,7 +45,7 @@ export function readSteps(trace) {
  */
 export function someWords(tokens, most) {
   const more = tokens.length > most ? ` and ${tokens.length - most} more` : "";
-  return quoted(tokens.slice(0, most).map(({ text }) => text)) + more;
+  return quoted(tokens.slice(0, most).map(({ text }) => text ?? "___")) + more;
 }
 
 /**

@@ -98,6 +98,7 @@ class Trace(BaseModel):
     decoder_passes: int = 0
     seconds: float | None = None
     heads: str | None = None
+    inferred: bool = False  # whether the oracle found the edits, between another system's drafts
     settings: dict[str, Any] = {}
     notes: list[str] = []
     checks: list[SentenceCheck] = []
@@ -179,5 +180,6 @@ def changed_ids(before: Edit, edit: Edit) -> list[int]:
     if edit.op == "delete":
         left = set(new)
         return [key for key in old if key not in left]
-    opened = edit if edit.op == "placeholder" else before
-    return [token.id for token in opened.draft if token.text is None]
+    was, now = ([t.id for t in step.draft if t.text is None] for step in (before, edit))
+    changed = set(was) ^ set(now)  # an inferred step may leave other placeholders open
+    return [key for key in (now if edit.op == "placeholder" else was) if key in changed]

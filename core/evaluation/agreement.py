@@ -15,8 +15,8 @@ import typer
 from scipy.stats import spearmanr
 from tqdm import tqdm
 
-from core.evaluation.bootstrap import estimate
 from core.io.files import read_text
+from core.metrics.bootstrap import estimate
 from core.metrics.scorer import scorer_for
 from core.metrics.settings import REFERENCE_FREE, choose_metrics
 

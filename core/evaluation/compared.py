@@ -1,19 +1,26 @@
 """A corpus's comparisons: a line for each article and model."""
 
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from core.evaluation.comparison import Entry
-from core.evaluation.tables import Tally, figures
+from core.errors import InputError
+from core.evaluation.comparison import Comparison, Entry
+from core.evaluation.tables import PARTS, UNDEFINED, Table, paper_tables, summaries_by
+from core.inspection.inspection import EDITS, SETTINGS
 from core.io.cells import Columns
 from core.io.rows import BadRow, Row, RowId
 from core.io.spreadsheet import Sheet
-from core.metrics.settings import METRICS, WITH_REFERENCE
+from core.metrics.bootstrap import mean_table
+from core.metrics.scorer import counted_scores
+from core.metrics.settings import METRICS, WITH_REFERENCE, MetricSettings
+from core.summarizers.base import Settings
 
 _PARTS = [f"{m}_{part}" for m in WITH_REFERENCE if m != "bleu" for part in ("precision", "recall")]
-_FIGURES = ["words", *METRICS, *_PARTS]
-_NAMES = ["id", "model", "summary", *_FIGURES, "notes", "signature", "unavailable", "error"]
+_FIGURES = ["words", *METRICS, *_PARTS, *EDITS]
+_TEXTS = ["notes", "signature", "unavailable", "error", *SETTINGS]
 
 
 class Line(Entry):
@@ -29,6 +36,17 @@ class Line(Entry):
     def of(cls, row: Row, entry: Entry) -> "Line":
         return cls(id=row.id, place=row.place, columns=row.columns, **dict(entry))
 
+    def cells(self) -> dict[str, Any]:
+        """For a table. Of its scores, and their precision, recall and F, only the defined ones."""
+        if not (scored := self.scored):
+            return dict(self)
+        scores = dict(scored.scores)
+        for metric in scores.keys() & WITH_REFERENCE:
+            scores |= {f"{metric}_{p}": scored.details.get(metric, {}).get(p) for p in PARTS}
+        counted = {k: v for k, v in counted_scores(scores, scored.words).items() if v is not None}
+        told = {"notes": " ".join(scored.notes), "signature": scored.signature}
+        return self.made_cells() | dict(self) | counted | told | {"words": scored.words}
+
 
 class Compared(BaseModel):
     """`rows` has a line for each article and model, and `problems` the rows that gave none."""
@@ -36,18 +54,41 @@ class Compared(BaseModel):
     rows: list[Line] = Field(default=[], fail_fast=True)
     problems: list[BadRow] = Field(default=[], fail_fast=True)
 
-    def tally(self) -> Tally:
-        tally = Tally()
+    @property
+    def unavailable(self) -> dict[str, str]:
+        """The models that gave no summary, with the reason."""
+        return {line.model: line.unavailable for line in self.rows if line.unavailable}
+
+    @property
+    def notes(self) -> list[tuple[str, str]]:
+        """Each note, after the summaries that have it: warnings first, and then the commonest."""
+        models = defaultdict[str, list[str]](list)
         for line in self.rows:
-            tally.add(line.place, line.id, line.record(), line.columns)
-        return tally
+            for note in line.scored.notes if line.scored else ():
+                models[note].append(line.model)
+        ranked = sorted(models, key=lambda note: (UNDEFINED in note, -len(models[note])))
+        return [(summaries_by(models[note]), note) for note in ranked]
+
+    def by_model(self) -> dict[str, list[dict[str, Any]]]:
+        """The cells of each model's scored lines."""
+        found = defaultdict(list)
+        for line in self.rows:
+            if line.scored:
+                found[line.model].append(line.cells())
+        return found
+
+    def tables(self) -> list[Table]:
+        return paper_tables(self.by_model())
 
     def to_pandas(self) -> Any:
         """A DataFrame in the corpus's order. A bad row has one line, with its `error`."""
-        lines = [(line.place, _cells(line), line.columns) for line in self.rows]
-        lines += [(bad.place or 0, vars(bad), bad.columns) for bad in self.problems]
-        lines.sort(key=lambda line: line[0])
-        return Sheet(_NAMES, (line[1:] for line in lines)).to_pandas(_FIGURES)
+        cells = [*(line.cells() for line in self.rows), *map(vars, self.problems)]
+        lines = [(each, each["columns"]) for each in sorted(cells, key=lambda c: c["place"] or 0)]
+        return Sheet(["id", "model", "summary", *_FIGURES, *_TEXTS], lines).to_pandas(_FIGURES)
+
+    def means(self, by: str | Sequence[str] = "model") -> Any:
+        """A DataFrame of each figure's mean and 95% interval, by columns of `to_pandas()`."""
+        return mean_table(self.to_pandas(), _FIGURES, by)
 
     def __repr__(self) -> str:
         return f"<Compared: {len(self.rows):,} rows, {len(self.problems):,} problems>"
@@ -55,6 +96,16 @@ class Compared(BaseModel):
     __str__ = __repr__
 
 
-def _cells(line: Line) -> dict[str, Any]:
-    cells = {"id": line.id, **line.record()}
-    return cells | figures(cells) | {"notes": " ".join(cells["notes"])} if line.scored else cells
+def row_comparer(
+    names: Sequence[str], words: int | None, own_lengths: bool, settings: MetricSettings
+) -> Callable[[Row], list[Line]]:
+    """A function from a row to its lines. With no `names`, it takes the language's models."""
+    if Settings.checked(words=words).words and own_lengths:
+        raise InputError("Give a length in words or each model's own length, not both.")
+
+    def lines(row: Row) -> list[Line]:
+        texts = row.text, row.references, row.candidate
+        comparison = Comparison(*texts, words=words, own_lengths=own_lengths, settings=settings)
+        return [Line.of(row, comparison.entry(name)) for name in names or comparison.names()]
+
+    return lines

@@ -4,10 +4,9 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import Any
 
-from pydantic import BaseModel
-
 from core.editing.trace import Trace
 from core.errors import InputError, ModelUnavailable
+from core.inspection.inspection import Made
 from core.metrics.scorer import Scored, check_references, check_summary, reference_list, scorer_for
 from core.metrics.settings import DEFAULTS, MetricSettings
 from core.summarizers import catalogue
@@ -21,7 +20,7 @@ DEFAULT_MODELS = {
 COMMON_WORDS = {"ko": 40, "en": 55}  # the one length, unless another is asked for
 
 
-class Entry(BaseModel):
+class Entry(Made):
     """One row of a comparison: a scored summary, or why there is none and what to do."""
 
     model: str
@@ -58,7 +57,7 @@ class Comparison:
         self.given = {name: text for name, text in given.items() if text is not None}
         common = COMMON_WORDS[self.language] if words is None else words
         self.length = Settings.checked(words=None if own_lengths else common)
-        self.traces: dict[str, Trace] = {}  # of the models that have run
+        self.traces: dict[str, Trace] = {}  # of the rows so far
 
     def names(self, models: Iterable[str] | None = None) -> list[str]:
         """The rows: the models, by default the language's, and then the given summaries."""
@@ -67,21 +66,21 @@ class Comparison:
 
     def entry(self, name: str) -> Entry:
         """Raises `InputError` for an unknown name, or an article that the model refuses."""
-        notes: list[str] = []
         if name in GIVEN:
             if name not in self.given:
                 raise InputError(f"There is no {name} summary to score.")
-            summary = self.given[name]
+            trace = Trace(model=name, text=self.article, summary=self.given[name])
         else:
             try:
                 trace = catalogue.load(name).summarize(self.article, self.length)
             except ModelUnavailable as error:
                 return Entry(model=name, unavailable=str(error))
-            self.traces[name] = trace
-            summary, notes = trace.summary, trace.notes
-        scored = self.scorer.score(summary, None if name == REFERENCE else self.references)
-        scored.notes[:0] = notes
-        return Entry(model=name, summary=summary, scored=scored)
+        self.traces[name] = trace
+        scored = self.scorer.score(trace.summary, None if name == REFERENCE else self.references)
+        scored.notes[:0] = trace.notes
+        entry = Entry(model=name, summary=trace.summary, scored=scored)
+        entry.describe(trace)
+        return entry
 
 
 def check_models(names: Iterable[str]) -> None:
@@ -92,15 +91,9 @@ def check_models(names: Iterable[str]) -> None:
                 catalogue.load(name)
 
 
-def check_length_choice(words: int | None, own_lengths: bool) -> None:
-    Settings.checked(words=words)
-    if own_lengths and words:
-        raise InputError("Give a length in words or each model's own length, not both.")
-
-
-def split_names(names: str) -> list[str]:
-    """The names in a comma-separated list, each once."""
-    found = list(dict.fromkeys(filter(None, map(str.strip, names.split(",")))))
-    if not found:
+def split_names(names: str | Iterable[str]) -> list[str]:
+    """The names in a list, or in a string with commas between them, each once."""
+    listed = map(str.strip, names.split(",")) if isinstance(names, str) else names
+    if not (found := list(dict.fromkeys(filter(None, listed)))):
         raise InputError("No model is named. `editksum models` lists them.")
     return found

@@ -7,11 +7,12 @@ from functools import cache
 from itertools import accumulate
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, NamedTuple
+from typing import Any
 
 import torch
 
 from core.device import keep_freed_memory
+from core.editing.trace import Trace
 from core.errors import InputError
 from core.summarizers import catalogue
 from core.summarizers.base import Settings
@@ -27,14 +28,6 @@ TOKENS = 512  # that every model reads
 INT8 = ":int8"  # after a seq2seq model's name, for CTranslate2
 
 
-class Timed(NamedTuple):
-    summary: str
-    seconds: float
-    passes: int
-    rounds: int | None = None
-    encoder_seconds: float | None = None
-
-
 class Editor:
     def __init__(self, summarizer: EditSummarizer) -> None:
         self.summarizer, self.model = summarizer, summarizer.model
@@ -46,23 +39,18 @@ class Editor:
         count = sum(total <= TOKENS - 2 for total in accumulate(map(len, pieces)))
         return text[: words[count - 1].end]
 
-    def run(self, text: str, words: int | None) -> Timed:
+    def run(self, text: str, words: int) -> Trace:
         """At the model's own length, which the others are then held to."""
-        began = time.perf_counter()
-        trace = self.summarizer.summarize(text, Settings())
-        seconds = time.perf_counter() - began
-        config, spelled = self.model.config, [word.text for word in split_words(text)]
-        began = time.perf_counter()
-        with torch.no_grad():
-            self.model.backbone.encode([spelled], config.encoder_layers, config.window)
-        encoder = time.perf_counter() - began
-        return Timed(trace.summary, seconds, trace.decoder_passes, trace.rounds, encoder)
+        return self.summarizer.summarize(text, Settings())
 
-    def run_batch(self, texts: Sequence[str], words: int) -> float:
-        began = time.perf_counter()
+    @torch.no_grad()
+    def encode(self, text: str) -> None:
+        config, words = self.model.config, [word.text for word in split_words(text)]
+        self.model.backbone.encode([words], config.encoder_layers, config.window)
+
+    def run_batch(self, texts: Sequence[str], words: int) -> None:
         for source in self.summarizer.read_all(texts):
             self.summarizer.edit(source, Settings())
-        return time.perf_counter() - began
 
 
 class LeftToRight:
@@ -70,7 +58,6 @@ class LeftToRight:
 
     def __init__(self, summarizer: Seq2Seq) -> None:
         self.model = summarizer.model
-        self.device = self.model.network.device
 
     def fit(self, text: str) -> str:
         read = self.model.encode(self.model.prefix + text, TOKENS)
@@ -79,37 +66,18 @@ class LeftToRight:
         count = sum(total <= spare for total in accumulate(map(count_words, chunks)))
         return " ".join(chunks[:count]) if read.cut else text
 
-    def run(self, text: str, words: int | None) -> Timed:
-        began = time.perf_counter()
-        [written] = self._generate([text], words or 1)
+    def run(self, text: str, words: int) -> Trace:
+        [written] = self.run_batch([text], words)
         summary = self.model.tokenizer.decode(written).strip()
-        return Timed(summary, time.perf_counter() - began, len(written))
+        return Trace(model="peer", text=text, summary=summary, decoder_passes=len(written))
 
-    def run_batch(self, texts: Sequence[str], words: int) -> float:
-        began = time.perf_counter()
-        self.model.tokenizer.decode_batch(self._generate(texts, words))
-        return time.perf_counter() - began
-
-    def _generate(self, texts: Sequence[str], words: int) -> list[list[int]]:
+    def run_batch(self, texts: Sequence[str], words: int) -> list[list[int]]:
         articles = [self.model.encode_article(text) for text in texts]
         rate = sum(len(a.ids) for a in articles) / sum(a.words for a in articles)
         return self.write([article.ids for article in articles], max(1, round(words * rate)))
 
     def write(self, articles: list[list[int]], tokens: int) -> list[list[int]]:
-        rows = [torch.tensor(article, device=self.device) for article in articles]
-        ids = torch.nn.utils.rnn.pad_sequence(rows, batch_first=True, padding_value=-1)
-        length = 1 + tokens  # with the start token
-        output = self.model.network.generate(
-            input_ids=ids.masked_fill(ids < 0, self.model.pad),
-            attention_mask=ids >= 0,
-            min_length=length,
-            max_length=length,
-            num_beams=1,
-            length_penalty=1.0,
-            early_stopping=False,
-            no_repeat_ngram_size=3,
-        )
-        return output[:, 1:].tolist()
+        return self.model.write(articles, tokens, tokens)
 
 
 class LeftToRightInt8(LeftToRight):
@@ -122,9 +90,8 @@ class LeftToRightInt8(LeftToRight):
         super().__init__(summarizer)
         with TemporaryDirectory() as converted:
             TransformersConverter(str(folder)).convert(converted, quantization="int8", force=True)
-            self.translator = Translator(
-                converted, self.device.type, intra_threads=torch.get_num_threads()
-            )
+            device, threads = self.model.network.device.type, torch.get_num_threads()
+            self.translator = Translator(converted, device, intra_threads=threads)
         self.opening = summarizer.own.forced_bos_token_id
 
     def write(self, articles: list[list[int]], tokens: int) -> list[list[int]]:
@@ -157,9 +124,10 @@ def _contestant(name: str) -> Editor | LeftToRight:
     raise InputError(f"{name} is neither an editor nor a seq2seq model, so it can't be timed.")
 
 
-def call(name: str, method: str, *arguments: Any) -> Any:
-    """What the benchmark runs in the model's process."""
-    return getattr(_contestant(name), method)(*arguments)
+def call(name: str, method: str, *arguments: Any) -> tuple[Any, float]:
+    """What the benchmark runs in the model's process: the method's result, and its seconds."""
+    work, began = getattr(_contestant(name), method), time.perf_counter()
+    return work(*arguments), time.perf_counter() - began
 
 
 def peak_megabytes() -> int | None:

@@ -4,16 +4,18 @@ import json
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Sequence
 from difflib import SequenceMatcher
-from typing import NamedTuple
 
 from pydantic import BaseModel
 
 from core.errors import InputError
-from core.evaluation.bootstrap import Estimate, estimate
 from core.inspection.inspection import METRICS, REFERENCE_FREE, Inspection
+from core.metrics.bootstrap import Estimate, estimate
+from core.metrics.settings import LABELS
 from core.text.words import fold, split_words
 
 Span = tuple[int, int]
+
+COMPARED = {name: LABELS[name] for name in METRICS} | {"words": "Words", "flags": "Flags"}
 
 # What tells the rows of one article apart, the surest first. Their order comes last.
 _LIKENESSES: tuple[Callable[[Inspection], Hashable], ...] = (
@@ -24,14 +26,6 @@ _LIKENESSES: tuple[Callable[[Inspection], Hashable], ...] = (
     lambda row: row.summary,
     lambda row: None,
 )
-
-
-class WordDifference(NamedTuple):
-    """The stretches that only the first summary has, and only the second."""
-
-    first: list[Span]
-    second: list[Span]
-    share: float  # of all their words
 
 
 class Pair(BaseModel):
@@ -54,11 +48,12 @@ class RunDifference(BaseModel):
     unpaired: tuple[int, int]
 
 
-def word_difference(first: str, second: str) -> WordDifference:
+def word_difference(first: str, second: str) -> tuple[list[Span], list[Span], float]:
+    """The stretches that only the first has, those that only the second has, and their share."""
     ours, theirs = split_words(first), split_words(second)
     matcher = SequenceMatcher(None, [fold(w.text) for w in ours], [fold(w.text) for w in theirs])
     edits = [edit for edit in matcher.get_opcodes() if edit[0] != "equal"]
-    return WordDifference(
+    return (
         [(ours[a].start, ours[b - 1].end) for _, a, b, _, _ in edits if b > a],
         [(theirs[a].start, theirs[b - 1].end) for _, _, _, a, b in edits if b > a],
         round(1 - matcher.ratio(), 4),
@@ -66,16 +61,18 @@ def word_difference(first: str, second: str) -> WordDifference:
 
 
 def pair_rows(first: Inspection, second: Inspection, positions: tuple[int, int] = (0, 0)) -> Pair:
-    words = word_difference(first.summary, second.summary)
+    ours, theirs, share = word_difference(first.summary, second.summary)
     comparable = METRICS if {*first.all_references} == {*second.all_references} else REFERENCE_FREE
     scores = ((name, first.scores.get(name), second.scores.get(name)) for name in comparable)
+    changes = {name: round(a - b, 2) for name, a, b in scores if a is not None and b is not None}
+    changes |= {"words": first.words - second.words, "flags": len(first.flags) - len(second.flags)}
     return Pair(
         first=positions[0],
         second=positions[1],
-        changes={name: round(a - b, 2) for name, a, b in scores if a is not None and b is not None},
-        only_first=words.first,
-        only_second=words.second,
-        changed_share=words.share,
+        changes=changes,
+        only_first=ours,
+        only_second=theirs,
+        changed_share=share,
     )
 
 
@@ -86,7 +83,7 @@ def compare_runs(first: Sequence[Inspection], second: Sequence[Inspection]) -> R
     if not positions:
         raise InputError("The two runs have no article in common.")
     pairs = [pair_rows(first[i], second[j], (i, j)) for i, j in positions]
-    changes = {name: [p.changes[name] for p in pairs if name in p.changes] for name in METRICS}
+    changes = {name: [p.changes[name] for p in pairs if name in p.changes] for name in COMPARED}
     metric = max(("rouge1", "coverage"), key=lambda name: len(changes[name]))
     pairs.sort(key=lambda pair: (-abs(pair.changes.get(metric, 0)), -pair.changed_share))
     return RunDifference(

@@ -7,12 +7,12 @@ from typing import Any
 
 from core.editing.trace import Trace, balance
 from core.errors import InputError
-from core.evaluation.bootstrap import estimate
 from core.evaluation.comparison import CANDIDATE, REFERENCE
 from core.evaluation.figures import overlap, summary_figures
 from core.evaluation.probes import probe
 from core.evaluation.systems import EXTRACT, FIRST_WORDS, KEYWORDS, System, is_loadable
 from core.io.rows import Row
+from core.metrics.bootstrap import estimate
 from core.metrics.scorer import counted_scores, scorer_for
 from core.metrics.settings import DEFAULTS
 from core.model.base import Source

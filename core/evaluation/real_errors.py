@@ -14,9 +14,9 @@ import typer
 from tqdm import tqdm
 
 from core.evaluation.agreement import HALVES, rank_agreement, read_judged
-from core.evaluation.bootstrap import estimate
 from core.inspection.flags import find_flags
 from core.inspection.flags.kinds import ABOUT_TRUTH, Kind
+from core.metrics.bootstrap import estimate
 from core.metrics.faithfulness import faithfulness, judge_claims
 
 FALSE_BELOW, TRUE = 4, 5  # on the scale of consistency

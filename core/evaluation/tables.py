@@ -1,18 +1,14 @@
 """The KeyBERTScore paper's Tables I to III, for any corpus."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
-from core.evaluation.bootstrap import Estimate, estimate
-from core.io.cells import Columns
-from core.io.rows import RowId
-from core.metrics.scorer import counted_scores
-from core.metrics.settings import LABELS, REFERENCE_FREE, WITH_REFERENCE
+from core.metrics.bootstrap import Estimate, estimate
+from core.metrics.settings import LABELS, REFERENCE_FREE
 
 UNDEFINED = ": undefined, because "  # in a note, after the names of the metrics
 
-_PARTS = {"recall": "R", "precision": "P", "f": "F"}
+PARTS = {"recall": "R", "precision": "P", "f": "F"}
 
 # A column's key is a metric, or a metric and one of its parts.
 TABLES = {
@@ -20,7 +16,7 @@ TABLES = {
     | {
         f"{metric}_{part}": f"{LABELS[metric]} {letter}"
         for metric in ("rouge1", "rouge2", "rougeL")
-        for part, letter in _PARTS.items()
+        for part, letter in PARTS.items()
     },
     "Table II: BERTScore": {
         "bertscore_precision": "Precision",
@@ -35,20 +31,6 @@ TABLES = {
 
 
 @dataclass(frozen=True)
-class Result:
-    """One summary's figures. `number` counts the articles from 1, as ids may repeat."""
-
-    number: int
-    id: RowId
-    model: str
-    summary: str
-    values: dict[str, float]
-    notes: list[str]
-    signature: str
-    columns: Columns
-
-
-@dataclass(frozen=True)
 class Table:
     """`sizes` holds each model's number of summaries. A mean leaves out undefined scores."""
 
@@ -58,58 +40,14 @@ class Table:
     sizes: dict[str, int]
 
 
-@dataclass
-class Tally:
-    """The results of a corpus so far."""
-
-    results: list[Result] = field(default_factory=list)
-    unavailable: dict[str, str] = field(default_factory=dict)
-
-    def add(
-        self, number: int, row_id: RowId, record: Mapping[str, Any], columns: Columns | None = None
-    ) -> None:
-        """`record` is an `Entry.record()`, and `columns` are the user's own."""
-        model = record["model"]
-        if "unavailable" in record:
-            self.unavailable[model] = record["unavailable"]
-            return
-        told = record["summary"], figures(record), record["notes"], record["signature"]
-        self.results.append(Result(number, row_id, model, *told, columns or {}))
-
-    def notes(self) -> list[tuple[str, list[str]]]:
-        """Each note, with the model of every summary that has it. Warnings, such as a model for
-        another language, come before undefined scores, and then the commonest first.
-        """
-        found: dict[str, list[str]] = {}
-        for result in self.results:
-            for note in result.notes:
-                found.setdefault(note, []).append(result.model)
-        return sorted(found.items(), key=lambda each: (UNDEFINED in each[0], -len(each[1])))
-
-    def by_model(self) -> dict[str, list[Result]]:
-        found: dict[str, list[Result]] = {}
-        for result in self.results:
-            found.setdefault(result.model, []).append(result)
-        return found
-
-    def tables(self) -> list[Table]:
-        """Those that have figures: the first two need references."""
-        tables, models = [], self.by_model()
-        sizes = {model: len(results) for model, results in models.items()}
-        for title, columns in TABLES.items():
-            rows = {name: [_mean(found, key) for key in columns] for name, found in models.items()}
-            if rows := {model: cells for model, cells in rows.items() if any(cells)}:
-                tables.append(Table(title, list(columns.values()), rows, sizes))
-        return tables
-
-
-def figures(record: Mapping[str, Any]) -> dict[str, float]:
-    """A scored summary's length, its defined scores, and their precision, recall and F."""
-    scores = dict(record["scores"])
-    for metric in scores.keys() & WITH_REFERENCE:
-        scores |= {f"{metric}_{p}": record["details"].get(metric, {}).get(p) for p in _PARTS}
-    counted = counted_scores(scores, record["words"]) | {"words": record["words"]}
-    return {name: value for name, value in counted.items() if value is not None}
+def paper_tables(by_model: Mapping[str, Sequence[Mapping[str, float]]]) -> list[Table]:
+    """From the figures of each model's summaries. The first two tables need references."""
+    tables, sizes = [], {model: len(found) for model, found in by_model.items()}
+    for title, columns in TABLES.items():
+        rows = {model: [_mean(found, key) for key in columns] for model, found in by_model.items()}
+        if rows := {model: cells for model, cells in rows.items() if any(cells)}:
+            tables.append(Table(title, list(columns.values()), rows, sizes))
+    return tables
 
 
 def summaries_by(models: list[str]) -> str:
@@ -118,6 +56,6 @@ def summaries_by(models: list[str]) -> str:
     return f"{len(models):,} {noun} ({', '.join(dict.fromkeys(models))})"
 
 
-def _mean(results: list[Result], key: str) -> Estimate | None:
-    values = [result.values[key] for result in results if key in result.values]
+def _mean(summaries: Sequence[Mapping[str, float]], key: str) -> Estimate | None:
+    values = [figures[key] for figures in summaries if key in figures]
     return estimate(values) if values else None

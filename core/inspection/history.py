@@ -5,6 +5,7 @@ from typing import Any, Literal
 from pydantic import BaseModel
 
 from core.editing.trace import RunnerUp, Trace, TraceToken
+from core.text.pieces import join_pieces
 
 Action = Literal["started", "kept", "deleted", "moved", "copied", "inserted"]
 
@@ -52,7 +53,7 @@ def histories(trace: Trace) -> list[History]:
 
     for number, step in enumerate(trace.steps):
         for token in step.tokens:
-            if token.id not in found and (token.text is not None or not number):
+            if token.id not in found and token.text is not None:
                 found[token.id] = History(**token.model_dump())
                 if not number:
                     decide(token.id, "started", 0, 0, probability=scores.get(token.start))
@@ -72,12 +73,11 @@ def histories(trace: Trace) -> list[History]:
 
 
 def summary_spans(trace: Trace) -> dict[int, tuple[int, int]]:
-    """Where each token of the last draft stands in the summary, which adds only spaces."""
-    spans, at, summary = {}, 0, trace.summary
+    """Where each token of the last draft stands in the summary, which may have capitalised it."""
+    spans, at = {}, 0
     for token in trace.steps[-1].tokens if trace.steps else ():
-        text = token.text or ""
-        while summary[at : at + 1].isspace():
-            at += 1
-        spelled = text if summary.startswith(text, at) else text[:1].upper() + text[1:]
-        spans[token.id] = at, (at := min(len(summary), at + len(spelled)))
+        text = join_pieces(token.text or "") if trace.inferred else token.text or ""
+        places = (trace.summary.find(each, at) for each in (text, text[:1].upper() + text[1:]))
+        start = min((place for place in places if place >= 0), default=None)
+        spans[token.id] = (at, at) if start is None else (start, at := start + len(text))
     return spans

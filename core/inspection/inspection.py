@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
@@ -24,6 +24,7 @@ from core.metrics.scorer import (
 )
 from core.summarizers import catalogue
 from core.summarizers.base import Settings, Summarizer, check_text
+from core.summarizers.drafts import in_words, infer_trace, joined_drafts
 from core.text.article import read_article
 from core.text.detokenize import detokenize
 from core.text.language import detect_language
@@ -38,15 +39,34 @@ REFERENCE_FREE = ("coverage", "faithfulness")
 METRICS = (*REFERENCE_FREE, *ROUGE)
 WHAT_IF_TAG = "intervention"  # all that marks such a row in a run saved without `what_if`
 
+EDITS = ("deleted", "moved", "inserted", "by_rule")
+SETTINGS = tuple(f"setting_{name}" for name in Settings.model_fields)  # as columns of a table
+
 Scores = dict[str, float | None]
 
 
-class Inspection(BaseModel):
+class Made(BaseModel):
+    """How a summary was made. It is copied from the trace, which a table does without."""
+
+    settings: dict[str, Any] = {}
+    edits: dict[str, int] = {}
+
+    def describe(self, trace: Trace) -> None:
+        by_rule = sum(trace.edit_counts(by_rule=True).values())
+        self.settings = trace.settings
+        self.edits = trace.edit_counts() | {"by_rule": by_rule} if trace.steps else {}
+
+    def made_cells(self) -> dict[str, Any]:
+        return self.edits | {f"setting_{name}": value for name, value in self.settings.items()}
+
+
+class Inspection(Made):
     """A row of a run. Tables and comparisons need neither `trace` nor `step_scores`."""
 
     model_config = ConfigDict(allow_inf_nan=False)
 
     id: RowId
+    place: int | None = None  # among the corpus's rows, from 1
     model: str
     fingerprint: str  # of the article, by which the rows of two runs are paired
     summary: str
@@ -68,8 +88,10 @@ class Inspection(BaseModel):
     trace: Trace | None = None
 
     @model_validator(mode="after")
-    def _count_empty_summaries(self) -> Self:
-        """Here, so that it holds for a run that was saved with their scores undefined."""
+    def _complete(self) -> Self:
+        """Fill in what an older saved run lacks: how it was made, and 0 for an empty summary."""
+        if self.trace:
+            self.describe(self.trace)
         self.scores = counted_scores(self.scores, self.words)
         if oracle := self.blame and self.blame.oracle:
             oracle.scores = counted_scores(oracle.scores, count_words(oracle.summary))
@@ -89,16 +111,24 @@ def inspect_row(row: Row, model: str | None, settings: Settings, *, full: bool) 
     """Of the row's candidate, or else of the model's summary. See `inspect_trace` for `full`."""
     check_text(row.text)
     check_references(row.references)
-    if row.candidate is not None:
-        summarizer, trace = None, Trace(model=CANDIDATE, text=row.text, summary=row.candidate)
+    if row.candidate is None:
+        summarizer, trace = summarize_row(row, model or None, settings)
+    elif row.drafts:
+        summarizer, trace = None, infer_trace(CANDIDATE, row.text, row.drafts, row.candidate)
     else:
-        summarizer = catalogue.load(model or catalogue.default_model(row.text))
-        if row.keywords:
-            settings = Settings.checked(**settings.model_dump() | {"keywords": row.keywords})
-        trace = summarizer.summarize(row.text, settings)
+        summarizer, trace = None, Trace(model=CANDIDATE, text=row.text, summary=row.candidate)
     inspection = inspect_trace(row.id, trace, row.references, summarizer, full=full)
-    inspection.columns = row.columns
+    inspection.columns, inspection.place = row.columns, row.place
     return inspection
+
+
+def summarize_row(row: Row, model: str | None, settings: Settings) -> tuple[Summarizer, Trace]:
+    """By default with the model for the row's language. Its own keywords replace the settings'."""
+    check_text(row.text)
+    if row.keywords:
+        settings = Settings.checked(**settings.model_dump() | {"keywords": row.keywords})
+    summarizer = catalogue.load(catalogue.default_model(row.text) if model is None else model)
+    return summarizer, summarizer.summarize(row.text, settings)
 
 
 def inspect_trace(
@@ -119,7 +149,8 @@ def inspect_trace(
     metrics = [*(["coverage"] if full else ()), *(ROUGE if references else ())]
     scored = scorer_for(trace.text).score(trace.summary, references, [*metrics, "faithfulness"])
     scores, reference = scored.scores, _best_match(trace, references)
-    blame = assign_blame(trace, reference) if reference and trace.steps else None
+    whole = in_words(trace) if trace.inferred else trace
+    blame = assign_blame(whole, reference) if reference and trace.steps else None
     if blame and reference and summarizer:
         editor = as_editor(summarizer)
         draft = oracle_keywords(trace.text, reference, editor.model.selector)
@@ -188,6 +219,8 @@ def _score(text: str, summary: str, references: list[str], metrics: list[str]) -
 
 def _step_texts(trace: Trace) -> list[str]:
     """The draft after each step as prose, without its placeholders."""
+    if trace.inferred:
+        return joined_drafts(trace)
     article, _ = read_article(trace.text, detect_language(trace.text))
     positions = {start: position for position, start in enumerate(article.span[:, 0].tolist())}
     drafts = ([(t.text, positions.get(t.start)) for t in s.tokens if t.text] for s in trace.steps)

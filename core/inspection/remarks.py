@@ -7,7 +7,7 @@ from typing import Any
 
 from core.inspection.inspection import Inspection
 
-WHAT_IF = " (what if)"  # after the model's name in a table, so that no mean by model takes the row
+WHAT_IF = " (what if)"  # after the model's name in a table, so that a mean by model omits the row
 
 Remarks = Counter[tuple[str, str, str]]  # each is its row's id, its kind and its text
 
@@ -47,5 +47,5 @@ class Known:
 
 
 def _plain(cell: object) -> str:
-    """The same from a run as from its CSV, which may have other line ends and a leading `'`."""
+    """The text without what a CSV file may change in it: its line ends and a leading `'`."""
     return " ".join(str(cell).split()).lstrip("' ")

@@ -4,6 +4,7 @@ import csv
 import gzip
 import io
 from collections import Counter
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -17,7 +18,7 @@ from pydantic import BaseModel, ConfigDict, Field, PrivateAttr, ValidationError
 from core.errors import InputError, first_problem
 from core.inspection.blame import STAGES
 from core.inspection.flags.kinds import MEANINGS
-from core.inspection.inspection import METRICS, Inspection
+from core.inspection.inspection import EDITS, METRICS, SETTINGS, Inspection
 from core.inspection.remarks import Known, remark_cells, remarks_in
 from core.io.files import read_text, suffix
 from core.io.rows import BadRow, Row
@@ -26,6 +27,7 @@ from core.io.saved import RUN_KIND, check_numbers, is_run, load_saved
 from core.io.spreadsheet import Sheet
 from core.io.trace_file import check_trace
 from core.io.whole import check_writable, write_whole
+from core.metrics.bootstrap import mean_table
 
 KIND: Final = RUN_KIND
 FORMAT: Final = 1
@@ -37,8 +39,9 @@ _FIGURES = [
     *(f"oracle_{name}" for name in METRICS if name != "faithfulness"),
     *MEANINGS,
     *(f"blame_{stage}" for stage in STAGES),
+    *("flag_count", *EDITS),
 ]
-_TEXTS = ["flags", "tags", "note", "summary", "reference", "error", "notes"]
+_TEXTS = ["flags", "tags", "note", "summary", "reference", "error", "notes", *SETTINGS]
 
 
 class Run(BaseModel):
@@ -51,7 +54,7 @@ class Run(BaseModel):
     name: str = ""
     rows: list[Inspection] = Field(fail_fast=True)
     problems: list[BadRow] = Field(default=[], fail_fast=True)
-    waiting: list[Row] = Field(default=[], fail_fast=True)  # those that the tab has yet to run
+    waiting: list[Row] = Field(default=[], fail_fast=True)  # the rows that the tab has yet to run
     partial: str | None = None  # if it was cut short, a digest of its corpus and settings
     _known: Known = PrivateAttr(default_factory=Known)
 
@@ -70,6 +73,10 @@ class Run(BaseModel):
     def to_pandas(self) -> Any:
         """A DataFrame with a line for each row of the corpus, in its order, bad rows too."""
         return _sheet(self, [*_TEXTS, "text"]).to_pandas(_FIGURES)
+
+    def means(self, by: str | Sequence[str] = "model") -> Any:
+        """A DataFrame of each figure's mean and 95% interval, by columns of `to_pandas()`."""
+        return mean_table(Run(rows=self.counted).to_pandas(), _FIGURES, by)
 
     def to_csv(self, path: str | PathLike[str], *, force: bool = False) -> None:
         """The same without the articles, as a file that a spreadsheet can open safely."""
@@ -162,7 +169,7 @@ def checked_run(record: Any, name: str) -> Run:
 
 
 def _loaded(record: Any, name: str, **unread: object) -> Run:
-    """`unread` stands in for fields of each row that the caller has no use for."""
+    """The checked run. `unread` replaces fields of each row that the caller doesn't need."""
     if is_run(record) and isinstance(rows := record.get("rows"), list):
         rows.reverse()  # each is let go once it is checked, so a large run isn't held twice
         taken = (rows.pop() for _ in range(len(rows)))
@@ -189,7 +196,7 @@ def _sheet(run: Run, texts: list[str]) -> Sheet:
 
 
 def _cells(row: Inspection) -> dict[str, Any]:
-    cells = dict(row) | remark_cells(row)
+    cells = row.made_cells() | dict(row) | remark_cells(row) | {"flag_count": len(row.flags)}
     cells["flags"] = " ".join(flag.message for flag in row.flags)
     cells["notes"] = " ".join(row.all_notes)
     cells["text"] = row.trace and row.trace.text
@@ -212,7 +219,10 @@ def _check_rows(run: Run) -> None:
 
 
 def _check_row(row: Inspection) -> None:
-    counts, scores = [row.words, row.rounds], [row.scores, *row.step_scores]
+    counts, scores = (
+        [row.words, row.rounds, row.place, *row.edits.values()],
+        [row.scores, *row.step_scores],
+    )
     spans = [(flag.start, flag.end, row.summary) for flag in row.flags]
     spans += [(claim.start, claim.end, row.summary) for claim in row.claims]
     if row.trace:

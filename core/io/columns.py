@@ -13,6 +13,7 @@ COLUMNS = {
     "summary": ("summary", "reference", "highlights", "abstract", "요약", "요약문", "abstractive"),
     "references": ("references",),
     "candidate": ("candidate", "prediction"),
+    "drafts": ("drafts",),
     "keywords": (),  # only by choice, as a column of that name nearly always holds topic tags
     "id": ("id",),
 }
@@ -82,7 +83,7 @@ def check_rivals(sample: Sequence[Record], text: str, names: Iterable[str], sour
     lengths: dict[str, list[int]] = {}
     for record in sample:
         for name, value in record.items():
-            several = column_name(name) in COLUMNS["references"]
+            several = column_name(name) in (*COLUMNS["references"], *COLUMNS["drafts"])
             if name.strip() and not several and (words := _count_words(value)):
                 lengths.setdefault(name, []).append(words)
     means = {name: round(fmean(counts)) for name, counts in lengths.items()}

@@ -8,6 +8,7 @@ from pathlib import Path
 from core.errors import InputError
 from core.io.articles import check_format
 from core.io.columns import Chosen, Record, check_found, check_rivals, find_columns, listed
+from core.io.fairseq import is_log, log_records
 from core.io.files import MAX_FILE_BYTES, read_text, suffix
 from core.io.json_text import json_records
 from core.io.layouts import flat_records
@@ -81,6 +82,8 @@ def load_corpus(
     where: Record | None = None,
 ) -> Corpus:
     """Raises `InputError` for a bad file. `where` keeps only the rows with those values."""
+    if is_log(path):
+        return log_corpus(read_text(path, max_bytes), path.name, chosen, max_rows)
     left_out: list[str] = []
     records = _records(path, chosen, max_bytes, left_out.append)
     corpus = gather(records, path.name, chosen, max_rows, where)
@@ -88,6 +91,10 @@ def load_corpus(
         raise InputError(f"{path.name} has no rows.")
     corpus.left_out = left_out
     return corpus
+
+
+def log_corpus(text: str, name: str, chosen: Chosen, max_rows: int = MAX_ROWS) -> Corpus:
+    return gather(log_records(text, name), name, {"text": "text", **chosen}, max_rows)
 
 
 def json_corpus(text: str, name: str, chosen: Chosen, max_rows: int) -> Corpus:
@@ -140,7 +147,9 @@ def _records(
 ) -> Iterable[Record | Broken]:
     check_format(path)
     if (ending := suffix(path)) not in SUFFIXES:
-        raise InputError(f"{path.name} is not a corpus: use {', '.join(SUFFIXES)}.")
+        raise InputError(
+            f"{path.name} is not a corpus: use {', '.join(SUFFIXES)}, or a fairseq log."
+        )
     if ending == ".parquet":
         return parquet_records(path, chosen, max_bytes)
     if ending == ".xlsx":

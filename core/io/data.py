@@ -11,7 +11,8 @@ from core.errors import InputError
 from core.hub import HUB_ERRORS, hub_problem
 from core.io.articles import article_id, read_article
 from core.io.columns import Chosen, ColumnError, Record, check_chosen
-from core.io.corpus import MAX_ROWS, Corpus, gather, is_corpus, load_corpus
+from core.io.corpus import MAX_ROWS, Corpus, gather, is_corpus, load_corpus, log_corpus
+from core.io.fairseq import is_log, reads_as_log
 from core.io.files import writable
 from core.io.rows import Broken, Row
 
@@ -58,11 +59,18 @@ def advice(field: str, name: str) -> str:
 def _from_file(name: str, chosen: Chosen, warn: Callable[[str], object]) -> Corpus:
     if len(name) > MAX_PATH or re.search(r"[\0\n]", name):
         raise InputError('A string is taken for a path. Give an article as [{"text": article}].')
-    if is_corpus(path := Path(name)):
+    return read_file(Path(name), chosen, warn, "columns")
+
+
+def read_file(path: Path, chosen: Chosen, warn: Callable[[str], object], option: str) -> Corpus:
+    """One article is a corpus of one row, with no columns. `option` is what chooses those."""
+    if is_corpus(path) or is_log(path):
         return load_corpus(path, chosen)
+    if reads_as_log(text := read_article(path, warn)):  # from a pipe
+        return log_corpus(text, article_id(path), chosen)
     if chosen:
-        raise InputError(f"columns is for a corpus, and {path.name} is one article.")
-    return Corpus(writable(path.name), {}, [Row(article_id(path), read_article(path, warn))])
+        raise InputError(f"{option} is for a corpus, and {path.name} is one article.")
+    return Corpus(writable(path.name), {}, [Row(article_id(path), text)])
 
 
 def _gathered(data: Any, name: str, chosen: Chosen) -> Corpus:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from core.errors import InputError
 from core.io.cells import Columns, is_missing, native, own_columns
 from core.io.columns import Chosen, Record, find_columns, listed
+from core.text.pieces import join_pieces
 
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
 _QUOTED = re.compile(r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'""")
@@ -31,6 +32,7 @@ class Row:
     more_references: tuple[str, ...] = ()
     columns: Columns = field(default_factory=dict, compare=False)
     place: int = field(default=1, compare=False)
+    drafts: tuple[str, ...] = ()  # of the candidate, first to last
 
     @property
     def references(self) -> list[str]:
@@ -69,6 +71,9 @@ def make_row(record: Record | Broken, number: int, chosen: Chosen) -> Row | BadR
     try:
         row_id = _id(values.pop("id", None), number)
         several = _references(_unwritten(values.pop("references", None)))
+        drafts = _drafts(_unwritten(values.pop("drafts", None)))
+        if drafts and is_missing(values.get("candidate")) and chosen.get("candidate") != "":
+            values["candidate"] = join_pieces(drafts[-1])
         texts = {name: _text(name, _unwritten(value)) for name, value in values.items()}
         if "text" not in texts:
             wanted = chosen.get("text", "text")
@@ -84,7 +89,7 @@ def make_row(record: Record | Broken, number: int, chosen: Chosen) -> Row | BadR
     references = list(dict.fromkeys(filter(None, [texts.get("summary"), *several])))
     summary, keywords = next(iter(references), None), texts.get("keywords") or None
     more = tuple(references[1:])
-    return Row(row_id, text, summary, texts.get("candidate"), keywords, more, own, number)
+    return Row(row_id, text, summary, texts.get("candidate"), keywords, more, own, number, drafts)
 
 
 def is_whole(text: str) -> bool:
@@ -117,6 +122,14 @@ def _references(value: object) -> list[str | None]:
     """Each item of a list is one reference, which may itself be a list of its sentences."""
     items = value if isinstance(value, list | tuple) else [value]
     return [_text("references", native(item)) for item in items]
+
+
+def _drafts(value: object) -> tuple[str, ...]:
+    if isinstance(value, list | tuple):
+        return tuple(_text("drafts", draft) or "" for draft in value)
+    if _text("drafts", value):
+        raise InputError('The row\'s "drafts" is not a list, such as ["a", "a b"].')
+    return ()
 
 
 def _text(name: str, value: object) -> str | None:

@@ -42,7 +42,7 @@ def check_trace(trace: Trace) -> None:
         if len({token.id for token in step.tokens}) < len(step.tokens):
             raise ValueError(f"two tokens of step {number} have one id")
     for number, (before, step) in enumerate(pairwise(trace.steps), 1):
-        if not _does_what_it_says(before, step):
+        if not _does_what_it_says(before, step, trace.inferred):
             raise ValueError(f'step {number} does something other than "{step.op}"')
 
 
@@ -67,7 +67,7 @@ def _check_offsets(
             raise ValueError(f"the offset {word.end} lies outside the text")
 
 
-def _does_what_it_says(before: Step, step: Step) -> bool:
+def _does_what_it_says(before: Step, step: Step, may_leave_open: bool) -> bool:
     old, new = ({token.id: token.text for token in each.tokens} for each in (before, step))
     if not all(change.id in old or change.id in new for change in step.changes):
         return False
@@ -79,5 +79,6 @@ def _does_what_it_says(before: Step, step: Step) -> bool:
         kept = [(key, text) for key, text in new.items() if key in old or text is not None]
         return kept == list(old.items())
     return list(old) == list(new) and all(
-        text is not None and old[key] in (None, text) for key, text in new.items()
+        (text is not None or may_leave_open) and old[key] in (None, text)
+        for key, text in new.items()
     )

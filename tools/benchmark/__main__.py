@@ -1,24 +1,29 @@
-"""The benchmark's commands, and the two that time one visitor beside a peer."""
+"""The benchmark's commands, and those that time one user's work beside a peer's."""
 
 import subprocess
 import sys
 import tempfile
-import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
 from statistics import median
+from timeit import timeit
 from typing import Annotated
 
 import typer
 from playwright.sync_api import Browser
 
+from app.cli.inputs import read_rows
 from app.cli.output import say, say_table
 from app.tabs.inspect.example import RECORDING
 from core.inspection.runs import read_run
+from core.io.rows import Row
 from core.paths import ASSETS, ROOT
+from core.summarizers.drafts import infer_trace
 from tools.benchmark.classroom import lecture, load
 from tools.benchmark.client import serving
+from tools.benchmark.log import log_lines
 from tools.browser import chromium
 
 ROWS = 1000  # of the run that is inspected
@@ -63,18 +68,35 @@ def startup(runs: Runs = 5) -> None:
     """How long `summarize` takes beside importing torch, and `serve` beside a bare Gradio page."""
     summarize = ["editksum.py", "summarize", str(ASSETS / "summarize" / "dam.txt")]
     commands = {
-        "import torch (the peer)": ["-c", "import torch"],
-        "summarize, one article": summarize,
-        "the same with en-news": [*summarize, "--model", "en-news"],
+        "import torch (the peer)": partial(_run, "-c", "import torch"),
+        "summarize, one article": partial(_run, *summarize),
+        "the same with en-news": partial(_run, *summarize, "--model", "en-news"),
     }
-    pages = {
-        "a bare Gradio page (the peer)": ([sys.executable, "-c", BARE], "textarea"),
-        "serve, until the page shows": (SERVE, "#player .ek-slider"),
-    }
-    turns = range(1 + runs)  # the first one fills the caches, and isn't counted
-    _show([{name: _run(*line) for name, line in commands.items()} for _ in turns][1:])
+    _race(commands, runs)
     with chromium() as browser:
-        _show([{name: _open(browser, *page) for name, page in pages.items()} for _ in turns][1:])
+        bare = partial(_open, browser, [sys.executable, "-c", BARE], "textarea")
+        ours = partial(_open, browser, SERVE, "#player .ek-slider")
+        _race({"a bare Gradio page (the peer)": bare, "serve, until the page shows": ours}, runs)
+
+
+def log(samples: Annotated[int, typer.Option(min=1)] = 2000, runs: Runs = 3) -> None:
+    """How long a fairseq log takes to open, before its scores, beside splitting it into tokens."""
+    with tempfile.TemporaryDirectory() as folder:
+        words = (ASSETS / "summarize" / "dam.txt").read_text("utf-8").split()
+        (path := Path(folder, "log")).write_text("\n".join(log_lines(words, samples)), "utf-8")
+        say(f"{samples:,} sentences of 10 drafts, {path.stat().st_size / 1e6:.1f} MB")
+
+        def infer() -> None:
+            for row in read_rows(path, None):
+                assert isinstance(row, Row) and row.candidate
+                infer_trace("log", row.text, row.drafts, row.candidate)
+
+        ways = {
+            "read and split (the peer)": lambda: path.read_text("utf-8").split(),
+            "read and check its rows": lambda: read_rows(path, None),
+            "and infer every row's edits": infer,
+        }
+        _race(ways, runs)
 
 
 def inspect(saved: Annotated[Path, typer.Argument()] = RECORDING, runs: Runs = 5) -> None:
@@ -98,19 +120,24 @@ def inspect(saved: Annotated[Path, typer.Argument()] = RECORDING, runs: Runs = 5
         _show([page.evaluate(_MEASURE) for _ in range(runs)])
 
 
-def _run(*arguments: str) -> float:
-    began = time.perf_counter()
+def _run(*arguments: str) -> None:
     subprocess.run([sys.executable, *arguments], cwd=ROOT, check=True, capture_output=True)
-    return 1000 * (time.perf_counter() - began)
 
 
-def _open(browser: Browser, command: Sequence[str], selector: str) -> float:
-    """Until the selector shows, to a browser that is open but has nothing cached."""
-    page, began = browser.new_page(), time.perf_counter()
-    with serving(command, ROOT, output=subprocess.DEVNULL) as (url, _), page:
+def _open(browser: Browser, command: Sequence[str], selector: str) -> None:
+    """Until the selector shows, in a browser that is open but has nothing cached."""
+    with browser.new_page() as page, serving(command, ROOT, output=subprocess.DEVNULL) as (url, _):
         page.goto(url, wait_until="commit")
         page.locator(selector).first.wait_for()
-        return 1000 * (time.perf_counter() - began)
+
+
+def _race(ways: Mapping[str, Callable[[], object]], runs: int) -> None:
+    """Time each in turn. The first turn fills the caches, and isn't counted."""
+    turns = [
+        {n: 1000 * timeit(way, "gc.enable()", number=1) for n, way in ways.items()}
+        for _ in range(1 + runs)
+    ]
+    _show(turns[1:])
 
 
 def _show(turns: Sequence[Mapping[str, float]]) -> None:
@@ -123,6 +150,6 @@ def _show(turns: Sequence[Mapping[str, float]]) -> None:
 
 if __name__ == "__main__":
     commands = typer.Typer(add_completion=False)
-    for command in (load, lecture, startup, inspect):
+    for command in (load, lecture, startup, inspect, log):
         commands.command()(command)
     commands()

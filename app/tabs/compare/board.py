@@ -92,5 +92,5 @@ def offered(language: str) -> list[str]:
     """The listed models that know `language`. Seq2seq models, which may be missing, come last."""
     editors = [name for name, config in models.editors().items() if config.language == language]
     editors.sort(key=lambda name: (name != "ko-base", name != "ko-paper"))  # the paper's order
-    seq2seq = [name for name, named in NAMED.items() if named.language == language]
+    seq2seq = [name for name, named in NAMED.items() if named.language in (language, "any")]
     return list(filter(models.listed().__contains__, [*editors, Lead.name, *seq2seq]))

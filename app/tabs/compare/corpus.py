@@ -11,9 +11,9 @@ from app.tabs.widgets import Call, Json
 from core.errors import InputError
 from core.evaluation.compared import Compared, Line
 from core.evaluation.comparison import Entry
-from core.evaluation.tables import TABLES, Tally, summaries_by
+from core.evaluation.tables import TABLES
 from core.inspection.runs import NOT_RUN
-from core.io.rows import BadRow, Row
+from core.io.rows import Row
 from core.io.spreadsheet import Sheet
 
 MAX_ARTICLES = 1000  # as many as the paper scored
@@ -47,21 +47,20 @@ def compare_article(asked: Json) -> list[Json]:
 
 def corpus_report(asked: Json) -> Json:
     """The tables of means, and the summaries' notes, each after the summaries that have it."""
-    tally = _checked(asked).tally()
-    notes = [(summaries_by(models), note) for note, models in tally.notes()]
-    return {"tables": queues.SCORES.run(tally.tables), "notes": notes}
+    sent = _checked(asked)
+    return {"tables": queues.SCORES.run(sent.tables), "notes": sent.notes}
 
 
 def export_csv(asked: Json) -> str:
     sent = _checked(asked)
-    return report_csv(sent.tally(), sent.problems, sent.waiting)
+    return report_csv(sent, sent.waiting)
 
 
-def report_csv(tally: Tally, problems: Sequence[BadRow], waiting: Sequence[Row] = ()) -> str:
+def report_csv(compared: Compared, waiting: Sequence[Row] = ()) -> str:
     """A line for each summary, problem and row not yet run. An undefined score is empty."""
     figures = [key for columns in reversed(TABLES.values()) for key in columns]
-    lines = [(vars(r) | r.values | {"notes": " ".join(r.notes)}, r.columns) for r in tally.results]
-    lines += [({"id": problem.id, "notes": problem.error}, problem.columns) for problem in problems]
+    lines = [(line.cells(), line.columns) for line in compared.rows if line.scored]
+    lines += [({"id": bad.id, "notes": bad.error}, bad.columns) for bad in compared.problems]
     lines += [({"id": row.id, "notes": NOT_RUN}, row.columns) for row in waiting]
     return Sheet(["id", "model", "summary", *figures, "notes", "signature"], lines).csv()
 

@@ -18,7 +18,7 @@ def lost_keywords(trace: Trace, article: Prose, summary: Prose) -> Iterator[Flag
 
     The words have no place in the summary, so each flag is on the word they stood beside.
     """
-    if not trace.steps:
+    if not trace.steps or trace.inferred:
         return
     spans = summary_spans(trace)
     best = max((keyword.score for keyword in trace.keywords), default=0)

@@ -69,7 +69,7 @@ def is_hub_id(typed: str) -> bool:
 def _remedy(name: str) -> str:
     if os.environ.get("SPACE_ID"):  # its visitors can neither run a command nor change a setting
         return "Only this Space's owner can add it."
-    if name not in NAMED:
+    if name not in NAMED or NAMED[name].language == "any":
         return "Check the name and the connection to huggingface.co, or give a model's folder."
     setting, source = setting_of(name), source_of(name)
     if source != NAMED[name].default_source:
@@ -85,7 +85,7 @@ def _base_of(adapter: Path) -> str:
         base = None
     if not isinstance(base, str) or not base:
         raise InputError(f"{adapter / ADAPTER_CONFIG} does not name a base model.")
-    # Whoever keeps KoBART in a folder wants its adapters to use that copy too.
+    # If the user keeps KoBART in a folder, its adapters use that copy too.
     copy = source_of("kobart-base")
     return copy if base == KOBART and Path(copy).is_dir() else base
 

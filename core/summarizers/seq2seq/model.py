@@ -2,7 +2,7 @@
 
 import copy
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -17,11 +17,12 @@ from transformers import AutoConfig, AutoModelForSeq2SeqLM, AutoTokenizer
 from core.device import chosen_device
 from core.errors import InputError
 from core.loading import hide_loading_bars, load_once
+from core.model.tensors import pad
 from core.summarizers.seq2seq.files import ADAPTER_WEIGHTS, ModelFiles
 from core.text.words import count_words
 
 USUAL_WINDOW = 1024  # tokens, for a model that states none
-_LONGEST_TOKEN = 40  # characters, generously: text past so many a token is never reached
+_LONGEST_TOKEN = 40  # characters, generously, so that a long text is cut before it is tokenised
 
 
 class Encoded(NamedTuple):
@@ -67,6 +68,24 @@ class Seq2SeqModel:
         encoding.truncate(room)
         ids = self.tokenizer.post_process(encoding).ids
         return Encoded(ids, count_words(read), len(read) < len(whole))
+
+    def inputs(self, articles: Sequence[Any], device: torch.device) -> dict[str, torch.Tensor]:
+        """The articles' tokens as one padded batch."""
+        ids = pad(articles, device, -1).long()
+        return {"input_ids": ids.where(ids >= 0, self.pad), "attention_mask": (ids >= 0).long()}
+
+    def write(self, articles: Sequence[Any], least: int, most: int, beams: int = 1) -> Any:
+        """For each article's tokens, a list of from `least` to `most` tokens."""
+        config = copy.deepcopy(self.network.generation_config)
+        # As totals, which count the start token: `generate` warns when it has both kinds of limit.
+        config.min_length, config.min_new_tokens = least + 1, None
+        config.max_length, config.max_new_tokens = most + 1, None
+        config.num_beams, config.do_sample, config.use_cache = beams, False, True
+        config.no_repeat_ngram_size = config.no_repeat_ngram_size or 3
+        if beams == 1:  # it warns of these too
+            config.length_penalty, config.early_stopping = 1.0, False
+        inputs = self.inputs(articles, self.network.device)
+        return self.network.generate(**inputs, generation_config=config)[:, 1:].tolist()
 
     def with_adapter(self, folder: Path) -> "Seq2SeqModel":
         """A copy with the adapter. It shares the base's tensors, and both can run at once."""

@@ -1,7 +1,8 @@
 """The seq2seq models that have a name, and where each comes from. No torch here."""
 
 import os
-from typing import NamedTuple
+from pathlib import Path
+from typing import Literal, NamedTuple
 
 from core.paths import CHECKPOINTS
 from core.text.language import Language
@@ -10,9 +11,17 @@ KOBART = "gogamza/kobart-summarization"
 
 
 class Named(NamedTuple):
-    language: Language
+    language: Language | Literal["any"]
     description: str
     default_source: str
+
+
+def own_models() -> dict[str, Named]:
+    """The user's: those in `checkpoints/`, and the folders and hub ids in EDITKSUM_SEQ2SEQ."""
+    files = (CHECKPOINTS.glob(f"*/{kind}_config.json") for kind in ("adapter", "generation"))
+    sources = sorted(str(file.parent) for found in files for file in found)
+    sources += filter(None, map(str.strip, os.environ.get("EDITKSUM_SEQ2SEQ", "").split(",")))
+    return {Path(each).name: Named("any", "A seq2seq model of your own", each) for each in sources}
 
 
 NAMED = {
@@ -21,6 +30,7 @@ NAMED = {
     "kobart-law": Named("ko", "KoBART, tuned on court rulings", str(CHECKPOINTS / "kobart-law")),
     "bart": Named("en", "BART for news (a 1.6 GB download)", "facebook/bart-large-cnn"),
 }
+NAMED |= {name: own for name, own in own_models().items() if name not in NAMED}
 
 
 def setting_of(name: str) -> str:

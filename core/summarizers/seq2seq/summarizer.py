@@ -1,10 +1,7 @@
 """A seq2seq model as a summariser: its lengths, its decoding and its notes."""
 
-import copy
 import math
 import time
-
-import torch
 
 from core.editing.trace import Trace
 from core.summarizers.base import MIN_ARTICLE_WORDS, Settings, check_text
@@ -35,7 +32,7 @@ class Seq2Seq:
         whole, body, set_aside = read_pasted(text)
         check_text(whole, MIN_ARTICLE_WORDS if named else 1)
         text, notes = body.text.strip(), genre_notes(whole, self.name) if named else []
-        if named and detect_language(text) != named.language:
+        if named and named.language != "any" and detect_language(text) != named.language:
             notes.append(f"{self.name} knows only {RULES[named.language].name}.")
         article = self.model.encode_article(text)
         if article.cut:
@@ -44,7 +41,7 @@ class Seq2Seq:
                 f"first {article.words:,} of the article's {count_words(text):,} words."
             )
         least, most = self._lengths(article, settings.words)
-        written = self._generate(article.ids, least, most)
+        [written] = self.model.write([article.ids], least, most, self.beams)
         summary = " ".join(self.model.tokenizer.decode(written).split())
         broken = len(written) >= most
         if settings.words:
@@ -79,26 +76,11 @@ class Seq2Seq:
         # Forced to go on past what a short article says, a model invents.
         return min(least, len(article.ids) // 2, most), most
 
-    def _generate(self, ids: list[int], least: int, most: int) -> list[int]:
-        config, tokens = (
-            copy.deepcopy(self.own),
-            torch.tensor([ids], device=self.model.network.device),
-        )
-        # As totals, which count the start token: `generate` warns when it has both kinds of limit.
-        config.min_length, config.min_new_tokens = least + 1, None
-        config.max_length, config.max_new_tokens = most + 1, None
-        config.num_beams, config.do_sample = self.beams, False
-        config.no_repeat_ngram_size = config.no_repeat_ngram_size or 3
-        output = self.model.network.generate(
-            input_ids=tokens, attention_mask=torch.ones_like(tokens), generation_config=config
-        )
-        return output[0, 1:].tolist()
-
 
 def fit_length(summary: str, words: int, broken: bool) -> tuple[str, bool]:
     """The whole sentences that come nearest to `words`, or failing that the first `words` words.
 
-    `broken` says, of the summary given and of the one returned, that it stops in mid-flow.
+    `broken` is whether the summary stops in mid-sentence. The same is returned for the result.
     """
     spans = split_words(summary)
     ends = [spans[sentence[-1]] for sentence in split_sentences(summary, spans)]

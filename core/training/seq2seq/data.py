@@ -21,22 +21,20 @@ def read_examples(
     data: str, chosen: Chosen, advice: Advice, warn: Warn
 ) -> tuple[list[Row], list[BadRow]]:
     """The rows that have a text and a summary, and the others."""
-    good, bad, names = [], [], []
     files = list(_corpora(data, {**UNUSED, **chosen}))
     taken = _without_copies(_without_patents(files, warn), warn)
     if files[1:]:
         warn(f"Taking {_named(taken)}.")
-    for _, corpus in taken:
-        names = corpus.names
-        for note in corpus.notes(advice) if "text" in corpus.columns else []:
-            warn(note)
-        for row in corpus.rows:
-            if isinstance(row, BadRow):
-                bad.append(row)
-            elif row.summary:
-                good.append(row)
-            else:
-                bad.append(BadRow(row.id, "The row has no summary."))
+    for note in (n for _, c in taken if "text" in c.columns for n in c.notes(advice)):
+        warn(note)
+    rows = [row for _, corpus in taken for row in corpus.rows]
+    good = [row for row in rows if isinstance(row, Row) and row.summary]
+    bad = [
+        row if isinstance(row, BadRow) else BadRow(row.id, "The row has no summary.")
+        for row in rows
+        if isinstance(row, BadRow) or not row.summary
+    ]
+    names = taken[-1][1].names if taken else []
     if not good:
         for field in ("text", "summary"):
             if names and field not in find_columns(names, chosen):
@@ -47,7 +45,7 @@ def read_examples(
 
 
 def _without_patents(files: Files, warn: Warn) -> Files:
-    """AI Hub ships patents with its papers, in the same layout. Alone, they are trained on."""
+    """Leave out AI Hub's patents, which come with its papers, unless there are no papers."""
     in_layout = [file for file in files if "summary_text" in file[1].names]
     patents = dict(file for file in in_layout if _is_patents(*file))
     if len(patents) in (0, len(in_layout)):
@@ -85,21 +83,20 @@ def _corpora(data: str, chosen: Chosen) -> Iterator[tuple[str, Corpus]]:
     if not path.exists():
         yield data, hub_corpus(data, chosen)
         return
-    for file in _files(path) if path.is_dir() else [path]:
+    files = sorted(filter(_is_data, path.rglob("*"))) if path.is_dir() else [path]
+    for file in files:
         name = file.relative_to(path)
-        if _is_zip(file):
+        if file.suffix.lower() == ".zip":
             for text, inner in _unzipped(file):
                 yield str(name / inner), json_corpus(text, inner.name, chosen, MAX_ROWS)
         else:
             yield str(name), load_corpus(file, chosen, MAX_ROWS, MAX_BYTES)
 
 
-def _files(folder: Path) -> Iterator[Path]:
-    """The folder's corpora and archives, but not hidden files or Excel's lock files."""
-    for path in sorted(folder.rglob("*")):
-        wanted = (is_corpus(path) or _is_zip(path)) and not path.name.startswith((".", "~$"))
-        if wanted and path.is_file():
-            yield path
+def _is_data(path: Path) -> bool:
+    """Whether it is a corpus or an archive, and no hidden file or Excel's lock file."""
+    known = is_corpus(path) or path.suffix.lower() == ".zip"
+    return known and path.is_file() and not path.name.startswith((".", "~$"))
 
 
 def _unzipped(path: Path) -> Iterator[tuple[str, Path]]:
@@ -116,7 +113,3 @@ def _unzipped(path: Path) -> Iterator[tuple[str, Path]]:
         raise
     except Exception as error:  # zipfile lets out whatever its decoders raise
         raise InputError(f"{path.name} can't be unpacked: {error}.") from None
-
-
-def _is_zip(path: Path) -> bool:
-    return path.suffix.lower() == ".zip"

@@ -1,7 +1,6 @@
 """Training a LoRA adapter or all the weights, with transformers' trainer."""
 
 import hashlib
-import json
 import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -9,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean
 from tempfile import TemporaryDirectory
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import torch
 from peft import LoraConfig, get_peft_model
@@ -23,8 +22,7 @@ from core.io.whole import make_folder, write_whole
 from core.summarizers.seq2seq.files import TOKENIZER_FILES, find_model
 from core.summarizers.seq2seq.model import Seq2SeqModel
 from core.summarizers.seq2seq.names import source_of
-from core.training.seq2seq.batches import encode, in_batches, tensors
-from core.training.seq2seq.validation import Validated, Validation
+from core.training.seq2seq.validation import Validated, Validation, in_batches, tensors
 
 RANK = 16
 WARM_UP = 0.05  # share of the steps
@@ -91,36 +89,36 @@ def finetune(
     say = report if arguments.should_save else lambda _: None
 
     model, size = Seq2SeqModel(files.base), math.ceil(plan.batch_size / arguments.world_size)
-    examples, counts = encode(model, rows)
+    batches, counts = in_batches(model, rows, size)
     say(f"Examples: {counts}")
     callbacks, validation = list[TrainerCallback]([_Progress(say)]), None
     if held and arguments.should_save:  # of several processes, the first validates
-        unseen, counts = encode(model, held)
+        unseen, counts = in_batches(model, held, size)
         say(f"Validation examples: {counts}")
-        validation = Validation(model, in_batches(unseen, size), folder / "best.pt", say)
+        validation = Validation(model, unseen, folder / "best.pt", say)
         callbacks.append(validation)
 
     torch.manual_seed(plan.seed)
     network = _trainable(model, plan)
     weights = sum(weight.numel() for weight in network.parameters() if weight.requires_grad)
-    device = _device_name(arguments.device)
+    device = str(arguments.device)
+    if arguments.device.type == "cuda":
+        device += f" ({torch.cuda.get_device_name(device)})"
     say(f"Training {weights:,} weights on {device}.")
-    batches: Any = in_batches(examples, size)
+    cpu, data = torch.device("cpu"), cast(Any, batches)
     trainer = Trainer(
-        network, arguments, lambda one: tensors(one[0], model.pad), batches, callbacks=callbacks
+        network, arguments, lambda one: tensors(model, one[0], cpu), data, callbacks=callbacks
     )
     trainer.remove_callback(PrinterCallback)  # it writes to standard output
     steps = trainer.train(checkpoint).global_step
-    if validation:
-        validation.restore_best()
     trained = Trained(steps, device, validation.best if validation else None)
 
     def loss(path: Path) -> str | None:
         return None if plan.force or path in found else "it appeared during the training"
 
-    # Only now does the folder become a model: a half-trained one never shows under its name.
+    # The model's files are written last, so that a half-trained model is never loaded.
     if arguments.should_save:
-        saved = _whole(network, files.base) if plan.all_weights else _adapter(network, source)
+        saved = _model_files(network, source, files.base if plan.all_weights else None)
         card = _card(source, len(rows), len(held), plan, trained)
         saved["README.md"] = f"{card}\n{credit}\n".encode()
         write_whole({out / name: data for name, data in saved.items()}, loss)
@@ -153,12 +151,6 @@ def _trainable(model: Seq2SeqModel, plan: Plan) -> Any:
         task_type="SEQ_2_SEQ_LM", r=RANK, lora_alpha=2 * RANK, target_modules="all-linear"
     )
     return get_peft_model(model.network, lora)
-
-
-def _device_name(device: torch.device) -> str:
-    return (
-        f"{device} ({torch.cuda.get_device_name(device)})" if device.type == "cuda" else str(device)
-    )
 
 
 class _Progress(TrainerCallback):
@@ -212,25 +204,19 @@ def _last_checkpoint(folder: Path, out: Path, force: bool) -> str | None:
     return max(whole, key=lambda name: int(name.rpartition("-")[2]), default=None)
 
 
-def _adapter(network: Any, source: str) -> dict[str, bytes]:
-    network.peft_config["default"].base_model_name_or_path = source
-    return _saved(network, save_embedding_layers=False)
-
-
-def _whole(network: Any, base: Path) -> dict[str, bytes]:
-    """A whole model's files. The base's limits on length are left out, as it learnt its own."""
-    network.config.use_cache = True  # the trainer turned it off
-    files = {f.name: f.read_bytes() for f in base.iterdir() if f.name in TOKENIZER_FILES}
-    files |= _saved(network)
-    decoding = json.loads(files["generation_config.json"])
-    kept = {key: value for key, value in decoding.items() if not key.startswith(("min_", "max_"))}
-    return files | {"generation_config.json": json.dumps(kept, indent=2).encode()}
-
-
-def _saved(network: Any, **options: bool) -> dict[str, bytes]:
+def _model_files(network: Any, source: str, base: Path | None) -> dict[str, bytes]:
+    """An adapter's files or, given the `base` whose tokenizer it takes, a whole model's."""
+    if base:
+        network.config.use_cache = True  # the trainer turned it off
+        for limit in ("min_length", "min_new_tokens", "max_length", "max_new_tokens"):
+            setattr(network.generation_config, limit, None)  # it has learnt a length of its own
+    else:
+        network.peft_config["default"].base_model_name_or_path = source
     with TemporaryDirectory() as staged:
-        network.save_pretrained(staged, **options)
-        return {file.name: file.read_bytes() for file in Path(staged).iterdir()}
+        network.save_pretrained(staged, save_embedding_layers=False)
+        tokenizer = [base / name for name in TOKENIZER_FILES] if base else []
+        files = filter(Path.exists, [*tokenizer, *Path(staged).iterdir()])
+        return {file.name: file.read_bytes() for file in files}
 
 
 def _card(source: str, examples: int, held: int, plan: Plan, trained: Trained) -> str:

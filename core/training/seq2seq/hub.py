@@ -1,7 +1,7 @@
 """Rows from a data set on the hub."""
 
 import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
 import huggingface_hub
@@ -10,7 +10,7 @@ from huggingface_hub.errors import HTTPError
 
 from core.errors import InputError
 from core.hub import HUB_ERRORS, hub_problem
-from core.io.columns import Chosen, ColumnError, Record, check_found, find_columns
+from core.io.columns import Chosen, Record
 from core.io.corpus import Corpus, gather, is_corpus
 from core.io.data import hub_table
 from core.io.files import MEGABYTE, read_text
@@ -29,7 +29,9 @@ def hub_corpus(data: str, chosen: Chosen) -> Corpus:
     if not is_hub_id(repo) or is_corpus(Path(repo)) or repo.lower().endswith(".zip"):
         raise InputError(f"Can't read {data}: no such file or directory.")
     try:
-        records = _koreascience() if repo == KOREASCIENCE else _table(repo, config, chosen)
+        records = (
+            _koreascience() if repo == KOREASCIENCE else hub_table(repo, config or None, "train")
+        )
         return gather(records, repo, chosen, MAX_ROWS)
     except (OSError, HTTPError) as error:
         problem = hub_problem(repo, error)
@@ -52,18 +54,9 @@ def data_credit(data: str) -> str:
     return f"Its data is {link}, whose licence is {licence}.{limit}"
 
 
-def _table(repo: str, config: str, chosen: Chosen) -> Iterable[Record]:
-    table = hub_table(repo, config or None, "train")
-    check_found(chosen, table.column_names, repo)
-    for field in ("text", "summary"):
-        if field not in find_columns(table.column_names, chosen):
-            raise ColumnError(f"{repo} has no {field} column.", table.column_names, field)
-    return table
-
-
 def _koreascience() -> Iterator[Record | Broken]:
-    """This set is no table. Its abstracts are JSON Lines, and its papers are `ID.txt` files in
-    an archive, with one word a line and that word's place on the page after a tab.
+    """This data set has a layout of its own. Its abstracts are JSON Lines. Its papers are `ID.txt`
+    files in an archive, with one word a line, and that word's place on the page after a tab.
     """
     abstracts, papers = (
         Path(huggingface_hub.hf_hub_download(KOREASCIENCE, name, repo_type="dataset"))

@@ -10,11 +10,10 @@ import pytest
 from app.cli import main
 from app.tabs.compare.corpus import export_csv, report_csv
 from core.evaluation import agreement
-from core.evaluation.bootstrap import estimate
-from core.evaluation.compared import Line
+from core.evaluation.compared import Compared, Line
 from core.evaluation.comparison import Comparison
-from core.evaluation.tables import Tally
 from core.io.rows import BadRow, Row
+from core.metrics.bootstrap import estimate
 from core.metrics.settings import METRICS, REFERENCE_FREE
 from core.paths import ASSETS
 
@@ -44,6 +43,11 @@ def run(capsys, tmp_path, monkeypatch):
         return status, output, errors
 
     return run
+
+
+def compared(*entries, row_id=1):
+    rows = [Line.of(Row(row_id, BEES, place=n), entry) for n, entry in enumerate(entries, 1)]
+    return Compared(rows=rows)
 
 
 def test_score_takes_files(run):
@@ -134,10 +138,9 @@ def test_the_tables_warn_of_another_language_and_do_without_faithfulness(run, tm
     (tmp_path / "french.json").write_text(json.dumps([{"text": french}]))
     assert "1 summary (en-rewrite): This model knows only" in run("compare french.json")[2]
 
-    record, tally = Comparison(BEES).entry("lead").record(), Tally()
-    del record["scores"]["faithfulness"]
-    tally.add(1, 1, record)
-    [table] = tally.tables()
+    entry = Comparison(BEES).entry("lead")
+    del entry.scored.scores["faithfulness"]
+    [table] = compared(entry).tables()
     assert table.rows["lead"][table.columns.index("Faithfulness")] is None
 
 
@@ -165,24 +168,22 @@ def test_the_interval_is_repeatable_and_as_wide_as_theory_says():
 
 
 def test_undefined_scores_stay_out_of_means_and_formulas_out_of_the_csv():
-    tally = Tally()
-    for number, summary in enumerate(["=bees+gardens", "It is so."], 1):
-        tally.add(number, "@id", Comparison(BEES, None, summary).entry("candidate").record())
-    [table] = tally.tables()
+    given = (Comparison(BEES, None, s).entry("candidate") for s in ["=bees+gardens", "It is so."])
+    found = compared(*given, row_id="@id")
+    found.problems = [BadRow("-x", "Empty.")]
+    [table] = found.tables()
     max_sum, *_, words = table.rows["candidate"]
     assert (max_sum.size, words.size) == (1, 2)
-    assert max_sum.mean == tally.results[0].values["keybertscore_mss"]
+    assert max_sum.mean == found.rows[0].scored.scores["keybertscore_mss"]
 
-    first, second, bad = csv.DictReader(io.StringIO(report_csv(tally, [BadRow("-x", "Empty.")])))
+    first, second, bad = csv.DictReader(io.StringIO(report_csv(found)))
     assert (first["id"], first["summary"], bad["id"]) == ("'@id", "'=bees+gardens", "'-x")
     assert (second["coverage"], "undefined" in second["notes"]) == ("", True)
 
 
 def test_an_empty_summary_counts_as_0_in_every_table():
-    tally = Tally()
-    for number, summary in enumerate([FIRST, ""], 1):
-        tally.add(number, number, Comparison(BEES, FIRST, summary).entry("candidate").record())
-    tables = [table.rows["candidate"] for table in tally.tables()]
+    given = (Comparison(BEES, FIRST, summary).entry("candidate") for summary in [FIRST, ""])
+    tables = [table.rows["candidate"] for table in compared(*given).tables()]
     assert {cell.size for cells in tables for cell in cells} == {2}
     assert {round(cell.mean) for cell in tables[0] + tables[1]} == {50}
 

@@ -105,8 +105,8 @@ def test_bench_holds_a_peer_to_the_editor_s_length(run, tmp_path):
 
 def test_a_peer_in_int8_writes_as_many_tokens_as_in_float32_and_much_the_same():
     name = "google-t5/t5-small"
-    exact, rounded = (call(peer, "run", ARTICLE, 12) for peer in (name, f"{name}:int8"))
-    assert exact.passes == rounded.passes >= 12
+    exact, rounded = (call(peer, "run", ARTICLE, 12)[0] for peer in (name, f"{name}:int8"))
+    assert exact.decoder_passes == rounded.decoder_passes >= 12
     assert len({*exact.summary.split()} & {*rounded.summary.split()}) >= 4
     with pytest.raises(InputError, match="is for a seq2seq model"):
         call("lead:int8", "fit", ARTICLE)

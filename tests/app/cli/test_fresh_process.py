@@ -92,7 +92,8 @@ def started(folder):
 
 
 def test_no_command_is_left_out():
-    assert {line.split()[0] for line in RUNS} | {"serve", "finetune"} == set(COMMANDS.split())
+    run = {line.split()[0] for line in RUNS} | {"serve", "finetune"}
+    assert run == {command.__name__ for command in COMMANDS}
 
 
 @pytest.mark.parametrize("line", RUNS)

@@ -12,7 +12,7 @@ import editksum
 from app.cli import main
 from app.tabs.compare.corpus import report_csv
 from core.errors import InputError
-from core.evaluation.tables import Tally
+from core.evaluation.compared import Compared, Line
 from core.inspection.runs import read_run, run_csv
 from core.io import run_file
 from core.io.rows import BadRow
@@ -51,7 +51,7 @@ def test_a_run_without_faithfulness_compares_with_one_of_today(tmp_path, capsys)
     today = editksum.inspect([{"text": row.trace.text, "candidate": row.summary}])
     today.save(tmp_path / "today.json")
     assert main(["inspect", str(tmp_path / "today.json"), "--against", str(RUN), "--json"]) == 0
-    assert list(json.loads(capsys.readouterr().out)["changes"]) == ["coverage"]
+    assert list(json.loads(capsys.readouterr().out)["changes"]) == ["coverage", "words", "flags"]
 
 
 def test_a_run_is_not_taken_for_a_trace():
@@ -151,11 +151,9 @@ def test_no_cell_of_a_csv_is_a_formula(text):
     row.id = row.model = row.summary = row.reference = row.note = row.flags[0].message = text
     row.tags, run.rows, run.problems = [text], [row], [BadRow(text, text)]
     row.columns = {text: text}
-    tally = Tally()
-    said = dict.fromkeys(("model", "summary", "signature"), text)
-    tally.add(
-        1, text, said | {"notes": [text], "scores": {}, "details": {}, "words": 1}, row.columns
-    )
-    for table, count in [(run_csv(run), 11), (report_csv(tally, run.problems), 9)]:
+    scored = {"notes": [text], "words": 1, "signature": text}
+    line = Line(id=text, place=1, model=text, summary=text, scored=scored, columns=row.columns)
+    compared = Compared(rows=[line], problems=run.problems)
+    for table, count in [(run_csv(run), 11), (report_csv(compared), 9)]:
         cells = [cell for line in csv.reader(io.StringIO(table, newline="")) for cell in line]
         assert [cell for cell in cells if "A1" in cell] == [f"'{text}"] * count

@@ -372,3 +372,25 @@ def test_a_row_that_keeps_failing_stops_the_run_and_can_be_skipped(page, tmp_pat
     press(page, "Skip this row")
     expect(ids(page)).to_have_text(["2"])
     expect(page.locator(".in-problems")).to_contain_text("Row 1: It was skipped. It broke.")
+
+
+def test_a_fairseq_log_opens_and_plays_its_inferred_edits(page, tmp_path):
+    drafts = ["<unk> <unk> <unk> <unk>", "<unk> re@@ <unk> ferry", "tugs re@@ float ferry"]
+    lines = ["S-4\tTugs refloat the old ferry .", "H-4\t-0.2\ttugs refloat ferry"]
+    lines += [f"E-4_{step}\t{draft}" for step, draft in enumerate(drafts)]
+    (log := tmp_path / "generate-test.txt").write_text("\n".join(lines[:-1]))
+    give(page, "Run a corpus", log)
+    expect(page.get_by_role("alert")).to_contain_text("generate-test.txt, line 4: the last draft")
+
+    log.write_text("\n".join(lines))
+    give(page, "Run a corpus", log)
+    expect(page.locator(".in-summary .in-prose")).to_contain_text("tugs refloat ferry")
+    player = page.locator(".in-playing")
+    expect(player.get_by_role("note")).to_contain_text("These edits are inferred")
+    expect(player.locator(".ek-draft .ek-word")).to_have_text(drafts[-1].split())
+    player.get_by_label("Edit step").press("ArrowLeft")
+    expect(player.locator(".ek-caption")).to_have_text("2 of the 4 placeholders are filled.")
+    expect(player.locator(".ek-draft").get_by_role("img", name="placeholder")).to_have_count(2)
+    expect(page.get_by_role("heading", name="What if?")).to_have_count(0)
+    [row] = read_run(take(page, "Save the run", tmp_path / "run.json")).rows
+    assert row.trace.inferred and row.edits["inserted"] == 4

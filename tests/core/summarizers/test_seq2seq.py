@@ -12,10 +12,13 @@ import torch
 from peft import LoraConfig, get_peft_model
 from tiny_kobart import ARTICLE
 
+from app.tabs.compare.board import offered
 from core.errors import InputError, ModelUnavailable
+from core.evaluation.comparison import Comparison
 from core.summarizers import catalogue
 from core.summarizers.base import Settings
 from core.summarizers.seq2seq import files as seq2seq_files
+from core.summarizers.seq2seq import names
 from core.summarizers.seq2seq.model import Seq2SeqModel
 from core.summarizers.seq2seq.names import KOBART, NAMED, setting_of
 from core.summarizers.seq2seq.summarizer import fit_length
@@ -226,3 +229,19 @@ def test_a_damaged_folder_is_bad_input(base, tmp_path, name, text):
     (tmp_path / "copy" / name).write_text(text)
     with pytest.raises(InputError, match="can't be loaded as a seq2seq model"):
         catalogue.load(str(tmp_path / "copy"))
+
+
+def test_a_model_of_ones_own_enters_compare_under_its_name(base, tmp_path, monkeypatch):
+    monkeypatch.setenv("EDITKSUM_KOBART_BASE", str(base))
+    monkeypatch.setattr(names, "CHECKPOINTS", tmp_path)
+    adapter(base, tmp_path / "my-rulings", 1)
+    monkeypatch.setenv("EDITKSUM_SEQ2SEQ", f"{base}, someone/headlines")
+    own = names.own_models()
+    assert list(own) == ["my-rulings", base.name, "headlines"]
+    for name, named in own.items():
+        monkeypatch.setitem(NAMED, name, named)
+    assert {*own} <= {*offered("ko")} & {*offered("en")}
+    entry = Comparison(ARTICLE, words=6).entry("headlines")
+    assert "someone/headlines" in names.source_of(entry.model) and "kobart" not in entry.unavailable
+    trace = catalogue.load("my-rulings").summarize(ARTICLE, SHORT)
+    assert trace.model == "my-rulings" and not any("knows only" in note for note in trace.notes)

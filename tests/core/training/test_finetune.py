@@ -19,9 +19,9 @@ from core.io.rows import Row
 from core.summarizers.seq2seq.files import find_model
 from core.summarizers.seq2seq.model import load_model
 from core.training.seq2seq import finetune as training
-from core.training.seq2seq.batches import encode, tensors
 from core.training.seq2seq.data import read_examples
 from core.training.seq2seq.hub import KOREASCIENCE, data_credit
+from core.training.seq2seq.validation import in_batches, tensors
 
 SENTENCES = ["찻집이 다시 문을 열었다.", "시는 수리비의 절반을 냈으며"]
 TEXT, SUMMARY = "\n".join(SENTENCES), "찻집이 문을 열었다."
@@ -153,7 +153,7 @@ def test_the_best_step_is_kept_even_across_a_kill(base, tmp_path, monkeypatch, a
 
     files = find_model(str(out))
     saved = load_model(files)
-    loss = saved.network(**tensors(encode(saved, held)[0], saved.pad)).loss
+    loss = saved.network(**tensors(saved, in_batches(saved, held, 1)[0][0], "cpu")).loss
     assert loss.item() == pytest.approx(best.loss, abs=1e-3)
     assert (files.adapter is None) == all_weights
 

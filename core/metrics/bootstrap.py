@@ -1,9 +1,11 @@
 """A mean over articles, and how far it might move with another sample of them."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+
+from core.errors import InputError
 
 RESAMPLES = 1000
 
@@ -33,3 +35,20 @@ def estimate(values: Sequence[float]) -> Estimate:
     )
     low, high = map(float, found.confidence_interval)
     return Estimate(mean, low, high, len(values))
+
+
+def mean_table(table: Any, figures: Sequence[str], by: str | Sequence[str]) -> Any:
+    """Of a DataFrame, an estimate for each group of its rows and each figure that the group has."""
+    import pandas
+
+    by = [by] if isinstance(by, str) else list(by)
+    if not by or not set(by) <= set(table.columns):
+        raise InputError(f"Group by columns of to_pandas(), and not by {by!r}.")
+    lines = [
+        (*group, figure, *estimate(rows[figure].dropna().tolist()))
+        for group, rows in table.groupby(by, sort=False, dropna=False)
+        for figure in figures
+        if rows[figure].notna().any()
+    ]
+    means = pandas.DataFrame(lines, columns=[*by, "figure", "mean", "low", "high", "n"])
+    return means.astype({"low": float, "high": float}).set_index([*by, "figure"])
