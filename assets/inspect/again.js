@@ -22,7 +22,7 @@ export function corpusOf(run) {
   const placeOf = ({ place }) => place ?? Number.MAX_SAFE_INTEGER;
   for (const problem of run.problems.toSorted((a, b) => placeOf(a) - placeOf(b)))
     rows.splice(placeOf(problem) - 1, 0, problem.row ?? problem);
-  return [...rows, ...run.waiting].map(({ candidate, ...row }, i) => ({
+  return [...rows, ...run.waiting].map(({ candidate, drafts, ...row }, i) => ({
     ...(candidate != null && { earlier: { model: "candidate", tags: [], note: "" } }),
     ...row,
     place: i + 1,

@@ -24,6 +24,8 @@ function mayDrop(...runs) {
   return !lost || confirm(`“${lost.name}” has rows or notes that aren’t saved. Drop them?`);
 }
 
+const DRAFTS = " A column “drafts” plays that system’s edits, and so does a log of fairseq-generate.";
+
 export class Inspector {
   /** @param {Ask} ask */
   constructor(ask, about) {
@@ -72,7 +74,7 @@ export class Inspector {
     const savers = [action("Save the run", () => this.save(this.run)), action("Export CSV", exportCsv)];
     const top = card("in-top", null, [
       h("div.ui-row.ui-head", this.title, h("div.ui-row", openers, savers)),
-      h("div.ui-row.ui-ruled.ui-head", runner.starters, h("small.in-formats", formats(about.limits.rows))),
+      h("div.ui-row.ui-ruled.ui-head", runner.starters, h("small.in-formats", formats(about.limits.rows), DRAFTS)),
       [this.form, runner.nodes, this.notes, this.problems, this.keeper.node],
     ]);
     runner.locked.push(openers, this.form, this.difference);
