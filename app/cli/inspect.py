@@ -14,15 +14,14 @@ from app.corpus import prepare_inspection
 from core.errors import InputError
 from core.evaluation.differences import COMPARED, compare_runs, pair_rows
 from core.inspection.fates import changes_between, fates
-from core.inspection.history import histories
+from core.inspection.history import constraint_notes, histories, overruled, whole_words
 from core.inspection.inspection import Inspection, as_editor, inspect_row, inspect_trace, resume
-from core.inspection.intervention import changed_draft
+from core.inspection.intervention import changed_draft, named_tokens
 from core.inspection.runs import PARTIAL, Run, RunOutput, read_run, run_in
 from core.io.files import writable
 from core.io.rows import BadRow, Row
 from core.summarizers import catalogue
 from core.summarizers.base import Settings, Start
-from core.text.words import fold
 
 SHOWN_NOTES = 5
 
@@ -115,7 +114,7 @@ def _record(row: Inspection) -> dict[str, Any]:
     record["reference"] = row.references and row.reference  # of several, the best match
     if row.trace:
         record["claims"] = quoted_claims(row.claims, row.trace.text, row.summary)
-        record["inferred"] = row.trace.inferred
+        record |= {"inferred": row.trace.inferred, "constraints": constraint_notes(row.trace)}
     always = {"model", "summary", "words", "flags"}
     return {name: value for name, value in record.items() if value or name in always}
 
@@ -123,9 +122,15 @@ def _record(row: Inspection) -> dict[str, Any]:
 def _history(row: Inspection, word: str) -> list[Record]:
     if not row.trace or not row.trace.steps:
         raise InputError(f"The summary by {row.model} was not edited, so no word has a history.")
-    found = [each for each in histories(row.trace) if fold(each.text or "") == fold(word.strip())]
-    by_rule = row.trace.edited_by_rule()
-    return [each.model_dump() | {"by_rule": each.id in by_rule} for each in found]
+    drafts = [step.tokens for step in row.trace.steps]
+    named = {key for draft in drafts for key in named_tokens(draft, word.strip())}
+    words = {t.id: text for d in drafts for text, tokens in whole_words(d) for t in tokens}
+    marks = overruled(row.trace)
+    return [
+        each.model_dump() | {"word": words[each.id]} | {k: each.id in v for k, v in marks.items()}
+        for each in histories(row.trace)
+        if each.id in named
+    ]
 
 
 def _intervene(row: Inspection, model: str | None, step: int, add: str, drop: str) -> Record:
@@ -141,7 +146,7 @@ def _intervene(row: Inspection, model: str | None, step: int, add: str, drop: st
     pair, changes = pair_rows(new, row), changes_between(row.trace.steps[step].tokens, draft)
     found = fates(changes, trace, row.trace, trace.edited_by_rule())
     return _record(new) | {
-        "draft": [token.text for token in draft],
+        "draft": [text for text, _ in whole_words(draft)],
         "fates": [fate.model_dump() for fate in found],
         "changes": pair.changes,
         "gained": [new.summary[a:b] for a, b in pair.only_first],

@@ -6,11 +6,10 @@ from statistics import fmean
 
 from app.cli.output import Record, say, say_table, warn
 from app.cli.score import show_claims
-from app.player.svg import BY_RULE
 from core.evaluation.differences import COMPARED
 from core.inspection.blame import STAGES
 from core.inspection.flags.kinds import MEANINGS
-from core.inspection.history import History
+from core.inspection.history import OVERRULED, History
 from core.inspection.inspection import EDITS, METRICS, Inspection
 from core.metrics.settings import LABELS
 
@@ -26,6 +25,8 @@ def show_row(record: Record) -> None:
     if record.get("inferred"):
         edits = ", ".join(f"{record['edits'][kind]} {kind}" for kind in EDITS[:3])
         say(f"  inferred from its drafts: {edits}")
+    for note in record.get("constraints", []):
+        say(f"  {note}")
     for flag in record["flags"]:
         say(f"  {flag['kind']} ({flag['start']}-{flag['end']}): {flag['message']}")
     if not record["flags"]:
@@ -51,8 +52,9 @@ def show_row(record: Record) -> None:
     for found in record.get("history", []):
         each = History.model_validate(found)
         origin = "not copied" if each.start is None else f"from the article at {each.start}"
-        lines = [*each.told(), BY_RULE] if found["by_rule"] else each.told()
-        say("\n    ".join([f"  “{each.text}”, {origin}", *lines]))
+        marks = [mark for key, mark in OVERRULED.items() if found[key]]
+        within = f" in “{found['word']}”" if each.tail else ""
+        say("\n    ".join([f"  “{each.text}”{within}, {origin}", *each.told(), *marks]))
     for note in record.get("notes", []):
         warn(note)
     if new := record.get("intervention"):

@@ -12,6 +12,7 @@ from core.editing.loop import MAX_ROUNDS
 from core.editing.oracle import oracle_trace
 from core.editing.trace import Trace
 from core.errors import InputError
+from core.inspection.history import constraint_notes
 from core.inspection.inspection import summarize_row
 from core.inspection.runs import run_in
 from core.io.files import read_text
@@ -56,7 +57,7 @@ def summarize(
 
     def show(trace: Record) -> None:
         say(trace["summary"])
-        for note in trace["notes"]:
+        for note in [*trace["notes"], *constraint_notes(Trace(**trace))]:
             warn(note)
 
     print_rows(corpus.rows, work, show, as_json, is_lone(corpus))

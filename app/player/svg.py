@@ -9,13 +9,13 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from html import escape
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from core.editing.trace import Trace
+from core.inspection.history import OVERRULED, constraint_notes
 from core.text.sentences import split_sentences
 from core.text.words import split_words
 
-BY_RULE = "a rule, not the model, made these edits."
 WIDTH, MARGIN, LABELS = 1280, 28, 170
 WHOLE_SOURCE = 120  # words and marks; a longer source is shown in part, and labelled so
 # Liberation Sans has Arial's widths. A browser takes it for Arial unasked, but resvg doesn't.
@@ -44,6 +44,7 @@ class _Chip:
     earlier: bool = False  # which way it moved
     glued: bool = False  # to the chip before it
     by_rule: bool = False  # whether a rule made its edit, and not the model
+    bold: bool = False  # whether it is pinned or banned
 
 
 @dataclass(frozen=True)
@@ -69,9 +70,11 @@ def figure(trace: Trace) -> str:
         y += max(height, size + 18) + 10
     parts.append(f'<path d="M{MARGIN} {y:.0f}H{WIDTH - MARGIN}" stroke="{_INK}"/>')
     parts.append(_text(MARGIN, y + 26, _credit(trace), 15, _MUTED))
-    if any(chip.by_rule for row in rows for chip in row.chips):
+    ruled = any(chip.by_rule for row in rows for chip in row.chips)
+    keys = [f"Dotted words: {OVERRULED['by_rule']}"] if ruled else []
+    for key in [*keys, *(f"In bold, {note}" for note in constraint_notes(trace))]:
         y += 22
-        parts.append(_text(MARGIN, y + 26, f"Dotted words: {BY_RULE}", 15, _INK))
+        parts.append(_text(MARGIN, y + 26, key, 15, _INK))
     box = f'width="{WIDTH}" height="{y + 46:.0f}"'
     body = "\n".join(parts)
     return (
@@ -115,6 +118,7 @@ def _steps(trace: Trace) -> Iterator[_Row]:
     keywords = {t.id: scores.get(t.start) for step in trace.steps[:1] for t in step.tokens}
     for before, step in pairwise([*trace.steps[:1], *trace.steps]):
         changes = {change.id: change for change in step.changes if step.op in _EDITS}
+        ruled = {key for key in changes if changes[key].by_rule and key not in trace.banned}
         ranks = {token.id: i for i, token in enumerate(before.tokens)}
         tokens = before.tokens if step.op == "delete" else step.tokens
         chips = [
@@ -123,8 +127,9 @@ def _steps(trace: Trace) -> Iterator[_Row]:
                 edit=step.op if token.id in changes else None,
                 score=keywords.get(token.id),
                 earlier=i < ranks.get(token.id, i),
-                glued=i > 0 and token.start is not None and token.start == tokens[i - 1].end,
-                by_rule=token.id in changes and changes[token.id].by_rule,
+                glued=i > 0 and (token.tail or (token.start or -1) == tokens[i - 1].end),
+                by_rule=token.id in ruled,
+                bold=token.id in trace.pinned or token.id in trace.banned,
             )
             for i, token in enumerate(tokens)
         ]
@@ -138,10 +143,11 @@ def _flow(chips: Sequence[_Chip], top: float, size: int) -> tuple[str, float]:
     if not chips:
         return _text(left, top + size, "no words", size, _MUTED, 'font-style="italic"'), size
     parts, x, y = [], float(left), top
-    for chip in chips:
-        width = min(size * (_width(chip.text) + 0.2 if chip.text else 2), right - left)
+    widths = [min(size * (_width(c) + 0.2 if c.text else 2), right - left) for c in chips]
+    for i, (chip, width) in enumerate(zip(chips, widths, strict=True)):
         x += 0 if x == left else size * (-0.06 if chip.glued else 0.16)
-        if x + width > right + chip.glued * MARGIN / 2:
+        attached = len(list(takewhile(lambda other: other.glued, chips[i + 1 : i + 4])))
+        if x > left and x + sum(widths[i : i + 1 + attached]) > right:  # a word wraps as a whole
             x, y = left, y + leading
         parts.append(_draw(chip, x, y, width, size))
         x += width
@@ -169,22 +175,22 @@ def _draw(chip: _Chip, x: float, y: float, width: float, size: int) -> str:
         way = -1 if chip.earlier else 1
         head = f"m{-5 * way} -4l{5 * way} 4l{-5 * way} 4"
         drawn += f'<path d="M{middle - 9 * way:.1f} {y - 1:.1f}h{18 * way}{head}" {stroke}/>'
-    more = 'text-anchor="middle"'
-    if size * _width(chip.text) > width:
+    more = 'font-weight="bold" text-anchor="middle"' if chip.bold else 'text-anchor="middle"'
+    if size * _width(chip) > width:
         more += f' textLength="{width:.1f}" lengthAdjust="spacingAndGlyphs"'
     return drawn + _text(middle, y + size, chip.text, size, colour, more)
 
 
-def _width(text: str) -> float:
+def _width(chip: _Chip) -> float:
     """The text's width in ems, near enough for Arial and for Korean fonts."""
     total = 0.0
-    for character in unicodedata.normalize("NFC", text):
+    for character in unicodedata.normalize("NFC", chip.text or ""):
         if unicodedata.east_asian_width(character) in "WF":
             total += 1.2 if unicodedata.category(character) == "So" else 0.96
         elif not unicodedata.combining(character):
             usual = 0.7 if character.isupper() or character in "w&" else 0.56
             total += next((em for group, em in _WIDTHS.items() if character in group), usual)
-    return total
+    return 1.1 * total if chip.bold else total
 
 
 def _credit(trace: Trace) -> str:

@@ -104,6 +104,7 @@ class Trace(BaseModel):
     checks: list[SentenceCheck] = []
     set_aside: list[SetAside] = []
     pinned: list[int] = []  # the ids of the tokens that a pin kept, whatever the model thought
+    banned: list[int] = []  # and of those that a ban deleted
 
     @model_validator(mode="after")
     def _mark_rules(self) -> Self:

@@ -82,7 +82,9 @@ def oracle_keywords(text: str, reference: str, selector: Selector) -> list[Trace
 
 def _missed(trace: Trace, article: Prose, missed: list[ProseWord]) -> Iterator[Blamed]:
     at = {word.start: word for word in article.words}
-    tokens = {(t.text, t.start) for step in trace.steps for t in step.tokens if t.text}
+    tokens = {
+        (t.text, t.start) for step in trace.steps for t in step.tokens if t.text and not t.tail
+    }
     copied = [at[start] for _, start in tokens if start in at]
     free = [read_prose(text, article.language).words for text, start in tokens if start is None]
     drafted = {part for words in [copied, *free] for w in words for part in [w.key, *w.parts]}

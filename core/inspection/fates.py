@@ -49,6 +49,8 @@ def fates(
         put = next((life for life in alike if life.id in first), None)
         back = next((life for life in alike if life.id in last and life.id not in first), None)
         if word.action == "dropped":
+            if put and put.id in resumed.pinned:
+                return False, "A pin, not the model, kept it."
             if back:
                 return False, told(back, "inserted", "put it back")
             if any(life.id in last and _spelled_alike(word, life) for life in lives):

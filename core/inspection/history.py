@@ -1,5 +1,6 @@
 """The life of each word in a trace: where it came from, and every decision about it."""
 
+from collections.abc import Iterable
 from typing import Any, Literal
 
 from pydantic import BaseModel
@@ -10,6 +11,11 @@ from core.text.pieces import join_pieces
 Action = Literal["started", "kept", "deleted", "moved", "copied", "inserted"]
 
 _ACTIONS: dict[str, Action] = {"delete": "deleted", "reposition": "moved", "fill": "inserted"}
+OVERRULED = {  # what may decide in the model's place, and how that is told
+    "by_rule": "a rule, not the model, made these edits.",
+    "pinned": "kept by a pin, whatever the model thought.",
+    "banned": "deleted by a ban, whatever the model thought.",
+}
 
 
 class Decision(BaseModel):
@@ -70,6 +76,31 @@ def histories(trace: Trace) -> list[History]:
     for history in found.values():
         history.decisions.sort(key=lambda decision: (decision.round, decision.step))
     return list(found.values())
+
+
+def whole_words(tokens: Iterable[TraceToken]) -> list[tuple[str, list[TraceToken]]]:
+    """A draft's words, each with its tokens: a head, and the tails that are attached to it."""
+    words: list[list[TraceToken]] = []
+    for token in tokens:
+        if not (token.tail and words):
+            words.append([])
+        words[-1].append(token)
+    return [("".join(token.text or "___" for token in word), word) for word in words]
+
+
+def overruled(trace: Trace) -> dict[str, set[int]]:
+    """For each key of `OVERRULED`, the ids of the tokens about which it decided."""
+    pinned, banned = set(trace.pinned), set(trace.banned)
+    return {"by_rule": trace.edited_by_rule() - banned, "pinned": pinned, "banned": banned}
+
+
+def constraint_notes(trace: Trace) -> list[str]:
+    """A line on the words that a pin kept, and one on those that a ban deleted."""
+    words, notes = whole_words(token for step in trace.steps[:1] for token in step.tokens), []
+    for kind, ids in (("pinned", trace.pinned), ("banned", trace.banned)):
+        if found := [f"“{text}”" for text, tokens in words if tokens[0].id in ids]:
+            notes.append(f"{', '.join(found)}: {OVERRULED[kind]}")
+    return notes
 
 
 def summary_spans(trace: Trace) -> dict[int, tuple[int, int]]:

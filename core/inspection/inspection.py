@@ -11,6 +11,7 @@ from core.errors import InputError
 from core.inspection.blame import Blame, OracleRun, assign_blame, oracle_keywords
 from core.inspection.flags import find_flags
 from core.inspection.flags.kinds import Flag
+from core.inspection.history import whole_words
 from core.io.cells import Columns
 from core.io.rows import Row, RowId
 from core.metrics.faithfulness import Claim
@@ -196,7 +197,7 @@ def resume(editor: "EditSummarizer", trace: Trace, draft: Sequence[TraceToken]) 
     """The trace's article edited again from `draft`, with its length, limit of rounds and check."""
     kept = {k: v for k, v in trace.settings.items() if k in {"words", "max_rounds", "check"}}
     resumed = editor.summarize(trace.text, Settings.checked(**kept), draft)
-    resumed.settings["keywords"] = " ".join(token.text for token in draft if token.text)
+    resumed.settings["keywords"] = " ".join(w for w, _ in whole_words(t for t in draft if t.text))
     return resumed
 
 
@@ -223,5 +224,5 @@ def _step_texts(trace: Trace) -> list[str]:
         return joined_drafts(trace)
     article, _ = read_article(trace.text, detect_language(trace.text))
     positions = {start: position for position, start in enumerate(article.span[:, 0].tolist())}
-    drafts = ([(t.text, positions.get(t.start)) for t in s.tokens if t.text] for s in trace.steps)
-    return [detokenize(article, draft) for draft in drafts]
+    drafts = (whole_words(t for t in step.tokens if t.text) for step in trace.steps)
+    return [detokenize(article, [(w, positions.get(t[0].start)) for w, t in d]) for d in drafts]

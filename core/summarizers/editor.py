@@ -159,6 +159,7 @@ class EditSummarizer:
             checks=list(checks),
             set_aside=set_aside(article.boilerplate),
             pinned=[token.id for token in draft if token.source in constraints.pinned],
+            banned=[token.id for token in draft if token.text in constraints.banned],
         )
 
     def _constraints(
