@@ -1,9 +1,10 @@
-"""Whether the default English model's summaries hold the main point, and are sound.
+"""Whether a default model's summaries hold the main point, and are sound.
 
     python -m tools.soundness sheet FOLDER   # counts main points, and writes drafts to be labelled
     python -m tools.soundness count FOLDER   # counts FOLDER/labels.txt, which has `id label` lines
 
-The sheet is blind: each sentence's unchecked and checked drafts stand among other systems'.
+`sheet` takes `--language ko` too. The sheet is blind: each sentence's unchecked and checked
+drafts stand among other systems'.
 """
 
 import json
@@ -22,6 +23,7 @@ from core.summarizers.base import Settings
 from core.summarizers.editor import EditSummarizer
 from tools.labels import corpus_rows
 
+NEWS = {"en": "en/cnn_cased.test", "ko": "ko/news.test"}
 EACH = 50  # summaries from each of the two corpora
 OTHERS = 150  # drafts of other systems
 
@@ -29,9 +31,9 @@ commands = typer.Typer()
 
 
 @commands.command()
-def sheet(folder: Path, seed: int = 0) -> None:
+def sheet(folder: Path, seed: int = 0, language: str = "en") -> None:
     """Another `seed` draws other articles."""
-    rng, labelled = random.Random(seed), corpus_rows("taught/en_extracts.validation")
+    rng, labelled = random.Random(seed), corpus_rows(f"taught/{language}_extracts.validation")
     traces = [editksum.summarize(row.text) for row in labelled]
     for name, fields in (("the main point", "point also"), ("boilerplate", "furniture headline")):
         spans = ([s for field in fields.split() for s in row.columns[field]] for row in labelled)
@@ -39,9 +41,9 @@ def sheet(folder: Path, seed: int = 0) -> None:
         print(f"Of {len(traces)} summaries, {100 * share:.1f}% hold {name}.")
 
     known = {row.text for row in labelled}
-    news = [row.text for row in corpus_rows("en/cnn_cased.test") if row.text not in known]
+    news = [row.text for row in corpus_rows(NEWS[language]) if row.text not in known]
     drawn = rng.sample(traces, EACH) + list(map(editksum.summarize, rng.sample(news, EACH)))
-    others = rng.sample(corpus_rows("taught/en_drafts.validation"), OTHERS)
+    others = rng.sample(corpus_rows(f"taught/{language}_drafts.validation"), OTHERS)
     items = {(row.text, row.candidate or "") for row in others}
     summaries = [[_unchecked(trace), _checked(trace)] for trace in drawn]
     items |= {pair for summary in summaries for pairs in summary for pair in pairs if pair}
@@ -78,7 +80,7 @@ def _checked(trace: Trace) -> list[tuple[str, str] | None]:
     ]
 
 
-def _unchecked(trace: Trace) -> list[tuple[str, str] | None]:
+def _unchecked(trace: Trace) -> Sequence[tuple[str, str] | None]:
     """The same for the article without the check. Each sentence of a summary is edited apart, so
     the model is given one sentence's keywords at a time."""
     editor, found = cast(EditSummarizer, catalogue.load(trace.model)), []
@@ -86,7 +88,7 @@ def _unchecked(trace: Trace) -> list[tuple[str, str] | None]:
         keywords = [t for t in trace.steps[0].tokens if check.start <= (t.start or 0) < check.end]
         made = editor.summarize(trace.text, Settings(check=False), keywords, remember=True)
         found.append((trace.text[check.start : check.end], made.summary))
-    return list(found)
+    return found
 
 
 if __name__ == "__main__":

@@ -33,6 +33,7 @@ INHERITED = {
     *"heads language backbone masked_lm encoder_layers window writer main_point".split(),
     *"plain_layers decoder_layers word_layers width feed_forward extractor_width rank".split(),
 }
+FOLLOWERS = {"styles": "style", "words": "reader_words"}  # Setting the first resets the second.
 
 
 class Stage(BaseModel):
@@ -94,7 +95,7 @@ class Recipe(_Recipe):
             raise ValueError(f"it starts from {init}, which is not a checkpoint")
         begun = read_config(start)
         fields = CONFIGS.get(str(model.get("heads")), type(begun)).model_fields.keys()
-        unused = {"description", "style"} if "styles" in model else {"description"}
+        unused = {"description", *(field for key, field in FOLLOWERS.items() if key in model)}
         passed = fields - unused if begun.heads == "rewriter" else fields & INHERITED
         return given | {"model": begun.model_dump(include=passed) | model}
 

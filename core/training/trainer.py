@@ -105,6 +105,11 @@ def _train_model(
     recipe: Recipe, start: Path | None, accelerator: Accelerator, run: RunStage, save: Save
 ) -> None:
     design = DESIGNS[recipe.model.design]
+    distilled = start and read_config(start).heads == "rewriter"
+    if distilled and recipe.extractor and recipe.editor and not recipe.editor.train:
+        # People's summaries go too many ways at once, and would undo the distillation.
+        _say(f"The editor of {recipe.init} is kept. To train it too, give [editor] its own train.")
+        recipe = recipe.model_copy(update={"editor": None})
     with accelerator.main_process_first():
         data, config = _prepare(recipe, design, accelerator.device)
     torch.manual_seed(recipe.seed)

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 import tiny_kobart
 import toy_task
+from safetensors.torch import load_file
 
 from app.cli import main
 from app.server import models
@@ -61,9 +62,14 @@ def test_the_docs_walk_ends_with_a_model_that_compare_offers(tmp_path, monkeypat
     assert models.load("my-news").summarize(text, Settings()).summary
 
 
-def test_korean_columns_train_on_the_backbone_of_init():
+def test_korean_columns_teach_the_extractor_of_init_and_keep_its_editor(capsys):
     save("mine.csv", KOREAN, ("본문", "요약"))
-    trained = read_config(trainer.train(recipe('init = "ko-base"'), Path("out")))
+    out = trainer.train(recipe('init = "ko-base"\nmodel = { words = 7 }'), Path("out"))
+    assert "The editor of ko-base is kept" in capsys.readouterr().err
+    old, new = (load_file(f / config.WEIGHTS_FILE) for f in (CHECKPOINTS / "ko-base", out))
+    assert {key.split(".")[0] for key in new if not new[key].equal(old[key])} == {"extractor"}
+    trained = read_config(out)
+    assert (trained.words, trained.reader_words) == (7, None)
     assert (trained.language, trained.backbone) == ("ko", BACKBONES["ko"])
     assert trained.encoder_layers == read_config(CHECKPOINTS / "ko-base").encoder_layers
 
