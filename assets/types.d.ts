@@ -3,8 +3,9 @@
 /** Offsets count code points. */
 type Span = { start: number; end: number };
 type Op = "start" | "delete" | "reposition" | "placeholder" | "fill";
-/** A placeholder has no text, and a word that is no copy has no span. */
-type Token = { id: number; text: string | null } & Partial<Span>;
+type Word = Span & { text: string };
+/** A placeholder has no text, and a word that is no copy has no span. A `tail` joins the word before it. */
+type Token = { id: number; text: string | null; tail?: boolean } & Partial<Span>;
 type Change = { id: number; probability?: number; by_rule?: boolean };
 type Step = { op: Op; round: number; tokens: Token[]; changes: Change[]; by_rule?: boolean };
 type CheckedDraft = {
@@ -19,7 +20,7 @@ type CheckedDraft = {
 interface Trace {
   model: string;
   text: string;
-  keywords: (Span & { text: string; score: number })[];
+  keywords: (Word & { score: number })[];
   steps: Step[];
   summary: string;
   stop_reason?: "unchanged" | "cycle" | "max_rounds";
@@ -32,6 +33,8 @@ interface Trace {
   notes: string[];
   checks: (Span & { drafts: CheckedDraft[]; copied: boolean })[];
   set_aside: (Span & { kind: string })[];
+  /** The ids of the tokens that a pin kept. The words are in `settings.pin`, and `settings.ban`. */
+  pinned?: number[];
 }
 
 /** A step as `readSteps` (shared/steps.js) gives it. Maps and sets are by token id. */
@@ -41,6 +44,7 @@ interface ReadStep extends Omit<Step, "changes"> {
   before: Token[];
   shades: Map<number, number>;
   ruleCopied: Set<number>;
+  fixed: Map<number, "pinned" | "banned">;
   characters: string[];
 }
 

@@ -1,27 +1,31 @@
 /* Changing a draft, and having the model resume from it. */
-import { focusable, h, language, marked, put, quoted } from "../shared/dom.js";
-import { button, card, field, hint, options, problem } from "../shared/parts.js";
+import { CONSTRAINTS, constraintsOf, lists, toggled } from "../shared/constraints.js";
+import { focusable, h, isWord, language, marked, put, quoted } from "../shared/dom.js";
+import { button, card, doubt, field, hint, options, problem } from "../shared/parts.js";
+import { Steering } from "../shared/steering.js";
 import { placeFor, stepName } from "../shared/steps.js";
 import { differing } from "./difference.js";
 import { flagList, rowFacts } from "./parts.js";
 
 const CHANGES = ["added", "dropped", "moved"];
 
+const actionOf = (token) => CHANGES.find((action) => token[action]);
+const classOf = (token) => `in-${actionOf(token) ?? "held"}`;
+
 export class Intervention {
-  /** `words` are the article's, with their offsets, as the model splits them. @param {Row} row */
+  /** `words` are the article's, as the model splits them. @param {Row} row @param {Word[]} words */
   constructor(row, words, tab) {
     this.row = row;
     this.tab = tab;
-    const { text, steps } = row.trace;
-    this.nodes = new Map(); // the article's words, by start offset
-    const article = marked(text, words, (piece, [word]) => {
-      this.nodes.set(word.start, h("span.in-pick", { onclick: () => this.toggle(word) }, piece));
-      return this.nodes.get(word.start);
-    });
+    const { text, steps, heads } = row.trace;
+    this.marks = new Map(); // the article's words, by start offset
+    const wrap = (piece, [{ start }]) => this.marks.set(start, h("span", piece)).get(start);
+    const pane = h("div.ui-well.in-article", { ...focusable("Article"), lang: language(text) }, marked(text, words, wrap));
+    const restart = () => (this.reset(), this.draw());
     const filled = steps.flatMap((step, i) =>
       step.op === "placeholder" ? [] : [[i, `Step ${i + 1}: ${stepName(step)}`]],
     );
-    this.step = h("select", { onchange: () => this.restart() }, options(filled));
+    this.step = h("select", { onchange: restart }, options(filled));
     this.typed = h("input", {
       type: "text",
       placeholder: "then press Enter",
@@ -35,13 +39,7 @@ export class Intervention {
     this.go = button("Resume from this draft", () => this.resume(), "ui-primary");
     this.status = h("span.ui-hint", { role: "status" });
     this.result = h("div.ui-ruled.in-outcome");
-    const picking = { ...focusable("Article to pick words from"), lang: language(text) };
-    const undo = button("Undo changes", () => this.restart());
-    const source = h(
-      "div",
-      hint("Click a word of the article to add it to the draft, or to drop it."),
-      h("div.ui-well.in-article", picking, article),
-    );
+    const undo = button("Undo changes", restart);
     const editing = h("div.ui-lines", [
       h("div.ui-row.ui-fields", field("Draft after", this.step), field("Add words", this.typed, "in-grows")),
       this.draft,
@@ -49,12 +47,29 @@ export class Intervention {
       h("div.ui-row", this.go, undo, this.status),
     ]);
     const title = "What if? Change the draft and resume";
-    this.node = card("in-intervene", title, h("div.in-halves", source, editing), this.result);
-    this.restart();
+    this.node = card("in-intervene", title, h("div.in-halves", h("div", pane), editing), this.result);
+    this.reset();
+    const modes = ["draft", ...(heads === "rewriter" ? Object.keys(CONSTRAINTS) : [])];
+    this.steering = new Steering({ pane, marks: this.marks }, words, modes, {
+      has: (mode, word) => this.has(mode, word),
+      toggle: (mode, word) => (mode === "draft" ? this.toggle(word) : this.constrain(mode, word)),
+    });
+    this.draw();
   }
 
-  restart() {
-    this.tokens = this.row.trace.steps[this.step.value].tokens.map((token) => ({ ...token }));
+  reset() {
+    const { steps, settings } = this.row.trace;
+    this.tokens = steps[this.step.value].tokens.map((token) => ({ ...token }));
+    this.constraints = { pin: settings?.pin, ban: settings?.ban };
+  }
+
+  has(mode, { start, text }) {
+    if (mode !== "draft") return lists(this.constraints[mode], text);
+    return this.tokens.some((token) => token.start === start && !token.dropped);
+  }
+
+  constrain(kind, { text }) {
+    if (isWord(text)) this.constraints = toggled(this.constraints, kind, text);
     this.draw();
   }
 
@@ -99,11 +114,12 @@ export class Intervention {
     const had = [...this.draft.children].indexOf(document.activeElement);
     const chips = this.tokens.map((token, i) =>
       h(
-        `span.in-token.${token.dropped ? "in-dropped" : token.added ? "in-added" : token.moved ? "in-moved" : ""}`,
+        `span.in-token.${classOf(token)}.${token.tail ? "in-tail" : ""}`,
         {
           role: "button",
           tabindex: 0,
           draggable: "true",
+          "data-picked": Object.keys(CONSTRAINTS).find((kind) => !token.tail && this.has(kind, token)),
           "aria-pressed": `${!token.dropped}`,
           onclick: () => this.toggle(token),
           onkeydown: (event) => {
@@ -124,36 +140,33 @@ export class Intervention {
     put(this.draft, chips.length ? chips : hint("No words: the model will start from nothing."));
     if (had >= 0)
       (chips[this.tokens.indexOf(focused)] ?? chips[had] ?? chips.at(-1) ?? this.typed).focus();
-    const held = new Map(this.tokens.map((token) => [token.start, token]));
-    for (const [start, node] of this.nodes) {
-      const token = held.get(start);
-      node.className = `in-pick ${token ? (token.dropped ? "in-dropped" : token.added ? "in-added" : "in-held") : ""}`;
-    }
+    const held = new Map(this.tokens.map((token) => [token.start, classOf(token)]));
+    for (const [start, node] of this.marks) node.className = `in-pick ${held.get(start) ?? ""}`;
+    this.steering.draw();
+    this.status.textContent = constraintsOf(this.constraints).join("; ");
   }
 
   async resume() {
     await Promise.allSettled([this.adding, this.addTyped()]);
     if (this.typed.value.trim()) return; // they were refused
-    const bare = ({ id, text, start, end }) => ({ id, text, start, end });
+    const bare = ({ id, text, start, end, tail }) => ({ id, text, start, end, tail });
     const draft = this.tokens.filter(({ dropped }) => !dropped).map(bare);
-    const actionOf = (token) => CHANGES.find((action) => token[action]);
-    const changes = this.tokens
-      .filter(actionOf)
-      .map((token) => ({ ...bare(token), action: actionOf(token) }));
+    // A pin or a ban overrules any other change to its word.
+    const free = this.tokens.filter((token) => !this.has("pin", token) && !this.has("ban", token));
+    const changes = free.filter(actionOf).map((token) => ({ ...bare(token), action: actionOf(token) }));
     const named = (state) => changes.filter(({ action }) => action === state).map((c) => c.text);
-    const done = CHANGES.filter((state) => named(state).length).map(
-      (state) => `${state} ${quoted(named(state))}`,
-    );
+    const edits = CHANGES.filter((state) => named(state).length).map((state) => `${state} ${quoted(named(state))}`);
+    const done = [...edits, ...constraintsOf(this.constraints)];
     const story = `From step ${Number(this.step.value) + 1}: ${done.join("; ") || "no change"}.`;
     this.go.disabled = true;
     this.status.textContent = "Editing…";
     try {
-      this.show(await this.tab.ask("resume_row", { row: this.row, draft, changes }), story);
+      this.show(await this.tab.ask("resume_row", { row: this.row, draft, changes, ...this.constraints }), story);
     } catch (error) {
       put(this.result, problem(error.message));
     }
     this.go.disabled = false;
-    this.status.textContent = "";
+    this.draw();
     this.result.scrollIntoView({ block: "nearest" });
   }
 
@@ -174,6 +187,7 @@ export class Intervention {
         differing(shown.summary, stretches, tag),
         rowFacts(shown, this.tab.about.metrics, changes),
         flagList(shown.flags),
+        shown.trace.notes?.map((text) => doubt(text)),
       ]);
     const remark = pair.changed_share
       ? "Struck through: what your run lacks."

@@ -1,5 +1,5 @@
 /* One row in depth: its flags, each word's history, the player, blame and notes. */
-import { editedByRule, RULE_STORY } from "../shared/check.js";
+import { overruling } from "../shared/check.js";
 import { excerpt, facts, h, isWord, put, redraw } from "../shared/dom.js";
 import { button, card, field, heading, hint, meter, problem } from "../shared/parts.js";
 import { EditPlayer } from "../shared/player.js";
@@ -176,6 +176,7 @@ export class RowView {
       piece.node.classList.toggle("in-told", piece.id === id && id != null);
     if (!history)
       return put(this.history, heading("A word’s history"), hint("No draft had a word."));
+    const overruled = overruling(this.row.trace, id);
     const runs =
       this.row.trace.heads === "anchored" &&
       history.decisions.some(({ runners_up }) => runners_up.length);
@@ -183,7 +184,7 @@ export class RowView {
       heading("A word’s history"),
       h("p.in-subject", history.text),
       this.origin(history),
-      editedByRule(this.row.trace).has(id) && hint(RULE_STORY),
+      overruled && hint(overruled),
       h(
         "ol.in-decisions",
         history.decisions.map((each) => this.decision(each)),

@@ -1,5 +1,6 @@
 /* What the player says of a step, of a word and of the summary. */
-import { checkReport, RULE_STORY, ruleMade } from "./check.js";
+import { CONSTRAINT_STORIES, checkReport, RULE_STORY, ruleMade } from "./check.js";
+import { constraintsOf } from "./constraints.js";
 import { count, facts, h } from "./dom.js";
 import { someWords, summaryLength } from "./steps.js";
 
@@ -51,6 +52,14 @@ export function describe(step, { settings, heads }) {
   }
 }
 
+/** What a step's caption adds if a pin or a ban decided a part of it. @param {ReadStep} step */
+export function constraintCaption({ op, tokens, changed, fixed }) {
+  const pinned = op === "start" ? tokens.filter(({ id }) => fixed.get(id) === "pinned") : [];
+  const banned = op === "delete" ? changed.filter(({ id }) => fixed.get(id) === "banned") : [];
+  if (pinned.length) return ` A pin makes the model keep ${someWords(pinned, 3)}.`;
+  return banned.length ? ` A ban, not the model, deleted ${someWords(banned, 3)}.` : "";
+}
+
 function describeStart(n, settings = {}) {
   if (!n) return "The first draft is empty.";
   const keywords = count(n, "keyword");
@@ -80,7 +89,9 @@ export function story(token, past, score) {
     events.push(`${PARTICIPLES[op]} in round ${round}${sure}`);
   }
   if (token.text !== null && token.start == null) events.push("not copied from the article");
-  if (past[0].ruleCopied.has(token.id) || past.some((step) => ruleMade(step, token.id)))
+  const fixed = past[0].fixed.get(token.id);
+  if (fixed === "pinned" || (fixed && past.length > 1)) events.push(CONSTRAINT_STORIES[fixed]);
+  else if (past[0].ruleCopied.has(token.id) || past.some((step) => ruleMade(step, token.id)))
     events.push(RULE_STORY);
   return events.join(" · ");
 }
@@ -97,7 +108,7 @@ export function summaryCard(trace, steps, footnotes) {
     ["Time taken", trace.seconds == null ? null : `${trace.seconds.toFixed(2)} s`],
     ["Stopped because", STOPS[trace.stop_reason]],
   ];
-  const notes = [`Made by ${trace.model}.`, HEADS[trace.heads], ...footnotes];
+  const notes = [`${[`Made by ${trace.model}`, ...constraintsOf(trace.settings)].join("; ")}.`, HEADS[trace.heads], ...footnotes];
   return h("div.ek-card.ek-result", [
     h("h2.ek-heading", "Summary"),
     trace.notes?.map((note) => h("p.ek-caution", { role: "note" }, note)),

@@ -1,8 +1,13 @@
 /* The check of a trace: the drafts that it refused, and the edits that a rule made. */
+import { constrained } from "./constraints.js";
 import { count, excerpt, h } from "./dom.js";
 
 const BY_RULE = "A rule, not the model,";
 export const RULE_STORY = `${BY_RULE} made this edit.`;
+export const CONSTRAINT_STORIES = {
+  pinned: "A pin, not the model, kept it.",
+  banned: "A ban, not the model, deleted it.",
+};
 
 /**
  * The ids of the tokens of the sentences that a rule copied, and of the strays deleted from them.
@@ -36,12 +41,16 @@ export function editedByRule(trace) {
   return new Set([...copiedByRule(trace), ...changes.map(({ id }) => id)]);
 }
 
+/** What decided a token's fate, if the model didn't. @param {Trace} trace @param {number} id */
+export const overruling = (trace, id) =>
+  CONSTRAINT_STORIES[constrained(trace).get(id)] ?? (editedByRule(trace).has(id) && RULE_STORY);
+
 /**
  * Whether a rule made this step's change to a token. The step is one of `readSteps`.
  * @param {ReadStep} step @param {number} id
  */
-export const ruleMade = ({ changes, by_rule, ruleCopied }, id) =>
-  changes.has(id) && (by_rule || changes.get(id).by_rule || ruleCopied.has(id));
+export const ruleMade = ({ changes, by_rule, ruleCopied, fixed }, id) =>
+  changes.has(id) && fixed.get(id) !== "banned" && (by_rule || changes.get(id).by_rule || ruleCopied.has(id));
 
 /** What a step's caption adds if a rule made some of its edits. @param {ReadStep} step */
 export function ruleCaption(step) {

@@ -5,11 +5,11 @@
  * It needs player.css, and base.css.
  */
 import { Article, reveal } from "./article.js";
-import { describe, PARTICIPLES, story, summaryCard } from "./captions.js";
+import { constraintCaption, describe, PARTICIPLES, story, summaryCard } from "./captions.js";
 import { editedByRule, ruleCaption } from "./check.js";
+import { constrained } from "./constraints.js";
 import { h, hasModifier, language, put, reducedMotion } from "./dom.js";
 import { Stage } from "./stage.js";
-import { Steering } from "./steering.js";
 import { readSteps, STEP_NAMES, stepName, word } from "./steps.js";
 
 const STEP_MS = 2300; // how long playing stays on a step
@@ -50,7 +50,9 @@ function timeline(steps, go) {
 
 function legend(trace) {
   const names = { keyword: "keyword", ...PARTICIPLES, placeholder: "placeholder" };
-  if (editedByRule(trace).size) names["by-rule"] = "by a rule, not the model";
+  const fixed = constrained(trace);
+  for (const kind of fixed.values()) names[kind] = kind;
+  if ([...editedByRule(trace)].some((id) => !fixed.has(id))) names["by-rule"] = "by a rule, not the model";
   const item = ([kind, name]) => h("li", word(name, kind));
   return h("ul.ek-legend", { "aria-label": "Legend" }, Object.entries(names).map(item));
 }
@@ -59,19 +61,18 @@ export class EditPlayer {
   /**
    * Replaces what `element` holds. Options: `step` to open on; `autoplay`; `pageKeys`, to
    * take the arrow keys also while the focus is elsewhere on the page and has no use for them;
-   * `footnotes`, to stand below the summary; `steering`, as steering.js describes it;
+   * `footnotes`, to stand below the summary; `words` of the article that get an element each;
    * `link`, which gives a link to this view (links.js).
    * @param {Element} element @param {Trace} trace
    */
   constructor(element, trace, options = {}) {
-    const { step = 0, autoplay = false, pageKeys = false, footnotes = [], steering } = options;
+    const { step = 0, autoplay = false, pageKeys = false, footnotes = [], words } = options;
     this.trace = trace;
     this.link = options.link;
     this.steps = readSteps(trace);
     this.listeners = new AbortController();
     const edited = this.steps.length > 0;
-    this.article = new Article(trace, this.steps, steering?.words);
-    this.steering = steering && new Steering(this.article, this.steps[0].tokens, steering);
+    this.article = new Article(trace, this.steps, words);
     const result = summaryCard(trace, this.steps, footnotes);
     const cards = [edited && this.buildEditor(), trace.text !== "" && this.article.card, result];
     this.root = h("div.ek-player", h("div.ek-cards", cards));
@@ -99,7 +100,7 @@ export class EditPlayer {
     this.index = index;
     this.root.dataset.op = step.op;
     this.name.textContent = stepName(step);
-    this.caption.textContent = describe(step, this.trace) + ruleCaption(step);
+    this.caption.textContent = describe(step, this.trace) + constraintCaption(step) + ruleCaption(step);
     if (index === last) this.caption.append(last ? " This is the summary." : " No edit was made.");
     this.position.textContent = `Step ${index + 1} of ${last + 1}`;
     this.slider.valueAsNumber = index;

@@ -1,29 +1,27 @@
-/* Makes each word of the player's article a checkbox: is it in the first draft?
+/* Makes each word of an article a checkbox, for the mouse and the keyboard.
  *
- * The player's `steering` option has the article's `words`, each with its `start` and `end`, and
- * `toggle(word)`, which returns whether the word is now in the draft. Running it is the caller's.
+ * The visitor chooses one of the `modes`, such as "pin". `has(mode, word)` says whether a word is
+ * ticked in it, and `toggle(mode, word)` is to change that, and then to call `draw`.
  */
 import { h, hasFocus, hasModifier } from "./dom.js";
+import { pills } from "./parts.js";
 
-const INVITATION =
-  "click a word to add it to the draft, or to take it out. The model may delete a lone word, " +
-  "so pick a few from one sentence.";
+const MODES = { draft: "add or drop it", pin: "pin it", ban: "ban it" };
 
 export class Steering {
-  /** @param {import("./article.js").Article} article @param {Token[]} draft */
-  constructor({ pane, marks }, draft, { words, toggle }) {
-    const held = new Set(draft.map(({ start }) => start));
+  /** `marks` has the words' elements by their offsets. @param {Word[]} words @param {string[]} modes */
+  constructor({ pane, marks }, words, modes, { has, toggle }) {
     this.pane = pane;
-    this.nodes = words.map(({ start }) => marks.get(start));
-    this.nodes.forEach((node, i) => {
-      node.setAttribute("role", "checkbox");
-      node.setAttribute("aria-checked", held.has(words[i].start));
-    });
-    const flip = (at) => {
-      if (at < 0) return;
-      this.rest(at);
-      this.nodes[at].setAttribute("aria-checked", toggle(words[at]));
+    this.nodes = words.map(({ start }) => Object.assign(marks.get(start), { role: "checkbox" }));
+    this.draw = (mode = this.mode) => {
+      this.mode = mode;
+      chooser.draw(mode);
+      for (const [i, node] of this.nodes.entries()) {
+        node.ariaChecked = `${has(mode, words[i])}`;
+        node.dataset.picked = modes.filter((each) => has(each, words[i])).join(" ");
+      }
     };
+    const flip = (at) => at >= 0 && (this.rest(at), toggle(this.mode, words[at]));
     pane.addEventListener("click", ({ target }) => {
       if (!getSelection().isCollapsed && pane.contains(getSelection().anchorNode)) return;
       if (target instanceof HTMLElement) target.blur(); // so that the arrow keys go on stepping
@@ -40,7 +38,10 @@ export class Steering {
     });
     pane.tabIndex = -1; // Tab stops at one of its words
     pane.ariaLabel = "Article text. The arrow keys go through its words, and Space picks one.";
-    pane.before(h("p.ek-invitation", h("b", "Steer it: "), INVITATION));
+    const labels = Object.fromEntries(modes.map((mode) => [mode, MODES[mode]]));
+    const chooser = pills("What a click on a word does", labels, null, this.draw);
+    pane.before(h("div.ui-row.ui-invitation", h("b", "Click a word to"), chooser));
+    this.draw(modes[0]);
     this.rest(0);
   }
 
@@ -81,10 +82,11 @@ export class Steering {
   /** Where the visitor is in the article, for the next player of the same article to `resume`. */
   place() {
     const focused = hasFocus(this.nodes[this.at]);
-    return { at: this.at, scrolled: this.pane.scrollTop, focused };
+    return { at: this.at, mode: this.mode, scrolled: this.pane.scrollTop, focused };
   }
 
-  resume({ at, scrolled, focused }) {
+  resume({ at, mode, scrolled, focused }) {
+    this.draw(mode);
     const node = this.rest(at);
     this.pane.scrollTop = scrolled;
     if (focused) node.focus({ preventScroll: true });

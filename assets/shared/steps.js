@@ -1,5 +1,6 @@
 /* Reading a trace's steps and drawing their words, as player.css styles them. */
-import { copiedByRule, RULE_STORY, ruleMade } from "./check.js";
+import { CONSTRAINT_STORIES, copiedByRule, RULE_STORY, ruleMade } from "./check.js";
+import { constrained } from "./constraints.js";
 import { h, isWord, quoted } from "./dom.js";
 
 export const STEP_NAMES = {
@@ -23,19 +24,20 @@ export const bestScore = (trace) => Math.max(0.01, ...(trace.keywords ?? []).map
 
 /**
  * The trace's steps. Each gains its `changes` by id, the `changed` tokens, the tokens `before`
- * it, the keywords' `shades` by id, the `ruleCopied` ids, and the article's `characters`.
+ * it, the keywords' `shades` by id, the `ruleCopied` ids, those that a pin or a ban `fixed`, and
+ * the article's `characters`.
  * @param {Trace} trace @returns {ReadStep[]}
  */
 export function readSteps(trace) {
   const [characters, best] = [Array.from(trace.text), bestScore(trace)];
-  const ruleCopied = copiedByRule(trace);
+  const [ruleCopied, fixed] = [copiedByRule(trace), constrained(trace)];
   const scores = new Map(trace.keywords?.map(({ start, score }) => [start, score / best]));
   const shades = new Map(trace.steps?.[0]?.tokens.map(({ id, start }) => [id, scores.get(start)]));
   return (trace.steps ?? []).map((step, i, steps) => {
     const changes = new Map(step.changes?.map((change) => [change.id, change]));
     const before = steps[i - 1]?.tokens ?? [];
     const changed = (step.op === "delete" ? before : step.tokens).filter((t) => changes.has(t.id));
-    return { ...step, changes, changed, before, shades, ruleCopied, characters };
+    return { ...step, changes, changed, before, shades, ruleCopied, fixed, characters };
   });
 }
 
@@ -71,16 +73,17 @@ export function word(text, kind, attributes = {}) {
  * The token at position `i` of a step, marked as that step's change or else as a keyword.
  * @param {ReadStep} step @param {Token} token @param {number} [i]
  */
-export function stepWord(step, { id, text }, i) {
+export function stepWord(step, { id, text, tail }, i) {
   const shade = step.shades.get(id);
   const kind = step.changes.has(id) ? step.op : shade != null && "keyword";
   const node = word(text, kind, { "data-id": id, style: shade != null && `--ek-score: ${shade}` });
   if (kind === "reposition" && i < step.before.findIndex((token) => token.id === id))
     node.classList.add("ek-earlier");
-  if (ruleMade(step, id)) {
-    node.classList.add("ek-by-rule");
-    node.title = RULE_STORY;
-  }
+  const [fixed, byRule] = [step.fixed.get(id), ruleMade(step, id)];
+  node.classList.toggle("ek-tail", Boolean(tail));
+  node.classList.toggle("ek-by-rule", byRule);
+  if (fixed) node.classList.add(`ek-${fixed}`);
+  if (fixed || byRule) node.title = CONSTRAINT_STORIES[fixed] ?? RULE_STORY;
   return node;
 }
 
@@ -102,6 +105,7 @@ export function spaced(nodes, tokens = nodes.map((node) => ({ text: node.textCon
 
 /** Whether `token` follows `before` with no space between them. */
 function glued(before, token, characters) {
+  if (before && token.tail) return true;
   if (!before?.text || !token.text) return false;
   if (token.start != null && token.start === before.end) return true;
   const straight = (t) => /^["']$/.test(t.text) && t.start != null;

@@ -3,9 +3,12 @@
  */
 import { count, h, put } from "../shared/dom.js";
 import { checkbox, fill, form, NumberField, problemOf, setting, textBox } from "../shared/form.js";
-import { button, card, fileButton, hint, pills } from "../shared/parts.js";
+import { button, card, field, fileButton, hint, pills } from "../shared/parts.js";
 import { summaryLength } from "../shared/steps.js";
 import { STARTS } from "./view.js";
+
+/** @param {Trace} trace */
+export const keywordsOf = ({ keywords }) => keywords.map(({ text }) => text).join(" ");
 
 export class Form {
   /** @param {import("./workbench.js").Workbench} bench */
@@ -43,9 +46,17 @@ export class Form {
     this.check = checkbox("Check the drafts", raw, (on) => set({ check: on ? null : "false" }));
 
     this.start = pills("Starting draft", STARTS, "", (start) => bench.startFrom(start || null));
-    const oninput = ({ target }) => edit({ draft: target.value, places: null });
+    const oninput = ({ target }) => edit({ draft: target.value });
     this.draft = textBox({ rows: 4, "aria-label": "Your draft", oninput }, true);
     this.draftRow = h("div", this.draft, hint("Add stray words, drop some or jumble them, then press Enter."));
+
+    const list = (kind) => {
+      const oninput = ({ target }) => edit({ [kind]: target.value || null });
+      return h("input", { type: "text", maxlength: limits.constraint, oninput, onchange: () => set({}) });
+    };
+    this.lists = { pin: list("pin"), ban: list("ban") };
+    const fields = [field("Pinned words", this.lists.pin), field("Banned words", this.lists.ban)];
+    this.constraints = setting("Words that it must or mustn’t have", h("div.sm-constraints", fields));
 
     const selections = { "": "Automatic", top_n: "Top N", threshold: "Threshold" };
     this.selection = pills("Keywords", selections, "", (name) => {
@@ -64,6 +75,7 @@ export class Form {
     const paper = hint("The paper starts from the article’s order.");
     return [
       setting("Starting draft", this.start, paper, this.draftRow),
+      this.constraints,
       setting("Keywords", this.selection, top_n.node, threshold.node, this.taken),
       setting(null, words.node, this.reached),
       setting("Model", this.model, this.modelInfo, this.check.node),
@@ -84,11 +96,13 @@ export class Form {
     fill(this.article, view.text);
     this.model.draw(settings.model);
     this.modelInfo.textContent = settings.model || own ? `${name}: ${model.description}` : "";
-    this.check.node.hidden = !model.plans;
+    this.check.node.hidden = !["plans", "rewriter"].includes(model.design);
     this.check.box.checked = !settings.check;
     this.start.draw(settings.start);
     this.draftRow.hidden = !typed;
-    fill(this.draft, settings.draft ?? own?.keywords.map(({ text }) => text).join(" ") ?? "");
+    fill(this.draft, settings.draft ?? (own ? keywordsOf(own) : ""));
+    for (const [kind, box] of Object.entries(this.lists)) fill(box, settings[kind] ?? "");
+    this.constraints.hidden = model.design !== "rewriter" && !settings.pin && !settings.ban;
     const selection = ["top_n", "threshold"].find((each) => each in settings);
     this.selection.draw(selection, typed);
     for (const each of ["top_n", "threshold"]) this.numbers[each].draw(typed ? null : settings[each]);

@@ -1,10 +1,9 @@
 /* A view: all that the visitor has chosen. The form, the request, the link and the test for a
  * stale result are each made from it, so they can't disagree.
  */
-import { placeFor } from "../shared/steps.js";
 
 const QUERY = ["model", "start", "words", "top_n", "threshold", "check"];
-const DRAFT = ["draft", "places"]; // places: the offsets of a draft's words, joined by dots
+const TEXTS = ["draft", "pin", "ban"]; // words of the article, which a link keeps from the server
 export const STARTS = { "": "Article order", ranked: "By rank", shuffled: "Shuffled", typed: "Typed" };
 
 /** It never changes. Its `settings` are strings, and one that is left out is automatic. */
@@ -20,7 +19,7 @@ export class View {
     const [query, texts] = [search, hash.slice(1)].map((part) => new URLSearchParams(part));
     const named = examples.find(({ name }) => name === query.get("example")?.toLowerCase());
     const read = (names, from) => Object.fromEntries(names.map((name) => [name, from.get(name)]));
-    const settings = { ...read(QUERY, query), ...read(DRAFT, texts) };
+    const settings = { ...read(QUERY, query), ...read(TEXTS, texts) };
     if (!offered.includes(settings.model)) settings.model = null;
     if (!settings.start || !Object.hasOwn(STARTS, settings.start)) settings.start = null;
     if (settings.check !== "false") settings.check = null;
@@ -33,7 +32,8 @@ export class View {
   /** Its link's query and fragment. An example goes by its name. */
   link(example) {
     const query = { ...(example && { example }), ...this.some(QUERY) };
-    return [query, { ...(!example && { text: this.text }), ...(this.typed && this.some(DRAFT)) }];
+    const texts = this.some(this.typed ? TEXTS : ["pin", "ban"]);
+    return [query, { ...(!example && { text: this.text }), ...texts }];
   }
 
   some(names) {
@@ -45,14 +45,10 @@ export class View {
     return this.settings.start === "typed";
   }
 
-  get places() {
-    return this.settings.places?.split(".").map((place) => (place ? Number(place) : null));
-  }
-
   /** What the server is asked: only the settings that apply. @returns {Record<string, any>} */
   get request() {
-    const { top_n, threshold, ...rest } = this.some(QUERY);
-    const start = this.typed ? { ...this.some(DRAFT), places: this.places } : { top_n, threshold };
+    const { top_n, threshold, draft, ...rest } = this.some([...QUERY, ...TEXTS]);
+    const start = this.typed ? { draft } : { top_n, threshold };
     return { text: this.text, ...rest, ...start };
   }
 
@@ -65,27 +61,9 @@ export class View {
     return new View(this.text, { ...this.settings, ...changes });
   }
 
-  /** A draft outlives a change to its article, but not another article. */
+  /** A draft, a pin and a ban outlive a change to their article, but not another article. */
   withText(text) {
-    const draft = sameArticle(this.text, text) ? this.settings.draft : null;
-    return new View(text, { ...this.settings, draft, places: null });
-  }
-
-  /**
-   * With these tokens as the first draft, each in its place in the article.
-   * @param {Partial<Token>[]} tokens
-   */
-  withDraft(tokens) {
-    const draft = tokens.map(({ text }) => text).join(" ");
-    return this.with({ start: "typed", draft, places: tokens.map(({ start }) => start).join(".") });
-  }
-
-  /** The tokens that `withDraft` was given, unless the draft has been typed in since. */
-  get tokens() {
-    const { places } = this;
-    if (!this.typed || !places) return null;
-    const words = this.settings.draft?.match(/\S+/g) ?? [];
-    return words.map((text, i) => ({ text, start: places[i] }));
+    return new View(text, sameArticle(this.text, text) ? this.settings : this.some(QUERY));
   }
 }
 
@@ -96,14 +74,4 @@ function sameArticle(old, text) {
   while (head < most && old[head] === text[head]) head++;
   while (head + tail < most && old.at(-1 - tail) === text.at(-1 - tail)) tail++;
   return 2 * (head + tail) > old.length;
-}
-
-/**
- * The tokens without `word` if it is there, and else with it.
- * @param {Partial<Token>[]} tokens @param {Partial<Token>} word
- */
-export function toggled(tokens, word) {
-  const others = tokens.filter(({ start }) => start !== word.start);
-  if (others.length < tokens.length) return others;
-  return tokens.toSpliced(placeFor(word, tokens), 0, word);
 }

@@ -3,14 +3,16 @@
  * `view` is what the form says, and `shown` is the run in the player, with the view that gave it.
  * While the two differ, the run is marked as out of date.
  */
-import { excerpt, h, put, redraw, spansOf } from "../shared/dom.js";
+import { CONSTRAINTS, lists, toggled } from "../shared/constraints.js";
+import { h, isWord, put, redraw } from "../shared/dom.js";
 import { Keeper } from "../shared/keeper.js";
 import { button, pill } from "../shared/parts.js";
 import { EditPlayer } from "../shared/player.js";
 import { describeTab } from "../shared/sharing.js";
+import { Steering } from "../shared/steering.js";
 import { asker, base64Of } from "../shared/transfer.js";
-import { Form } from "./form.js";
-import { toggled, View } from "./view.js";
+import { Form, keywordsOf } from "./form.js";
+import { View } from "./view.js";
 
 const viewOf = ({ text, settings }) => new View(text, settings);
 const revived = ({ view, shown }) => ({ view: viewOf(view), shown: shown && { ...shown, view: viewOf(shown.view) } });
@@ -113,21 +115,14 @@ export class Workbench {
     const { draft, top_n, threshold } = view.settings;
     const chosen = (top_n ?? threshold) != null && view.sameRun(shown?.view);
     const begins = start === "typed" && draft == null && chosen;
-    this.set(begins ? view.withDraft(shown.trace.keywords) : view.with({ start }));
+    this.set(view.with({ start, draft: begins ? keywordsOf(shown.trace) : draft }));
   }
 
-  /** Adds a word of the article to the first draft or takes it out. Gives whether it is now in. */
-  steer(word) {
+  /** Pins or bans a word of the article in the player, or frees it. */
+  steer(kind, { text }) {
     const { view, shown } = this;
-    const retyped = view.typed && !view.tokens && view.request.draft !== shown.view.request.draft;
-    let tokens = shown.trace.steps[0].tokens;
-    if (retyped || view.text !== shown.view.text)
-      this.settle("Your text has changed: press Summarize, and then pick words.");
-    else {
-      tokens = toggled(view.tokens ?? tokens, word);
-      this.set(view.withDraft(tokens));
-    }
-    return tokens.some(({ start }) => start === word.start);
+    if (view.text === shown.view.text) this.set(view.with(toggled(view.settings, kind, text)));
+    else this.settle("Your text has changed: press Summarize, and then pick words.");
   }
 
   async upload(file) {
@@ -186,30 +181,30 @@ export class Workbench {
 
   /** Puts a run in the player, or with none empties it. */
   show(shown, { step = undefined, arrived = false, warnings = [] } = {}) {
-    const place = shown?.trace.text === this.shown?.trace.text && this.player?.steering.place();
+    const place = shown?.trace.text === this.shown?.trace.text && this.steering?.place();
     this.player?.destroy();
     this.shown = shown;
-    this.player = shown && this.mount(shown, step);
-    if (!shown) put(this.stage, h("p.sm-blank", "The edits will play here."));
-    if (place) this.player.steering.resume(place);
+    this.player = this.steering = null;
+    if (shown) this.mount(shown, step);
+    else put(this.stage, h("p.sm-blank", "The edits will play here."));
+    if (place) this.steering?.resume(place);
     this.settle();
     this.form.say(warnings.join(" "), "note");
     if (!arrived) this.describe();
   }
 
   mount({ trace, words, recorded }, step) {
-    const toggle = ({ start, end }) => this.steer({ start, text: excerpt(trace.text, start, end) });
     const link = () => {
       const [query, texts] = this.link();
       return ["summarize", { ...query, step: this.player.index + 1 }, texts];
     };
-    return new EditPlayer(this.stage, trace, {
-      step,
-      autoplay: step == null,
-      pageKeys: true,
-      footnotes: recorded ? [RECORDED] : [],
-      steering: { words: spansOf(words), toggle },
-      link,
+    const [footnotes, steered] = [recorded ? [RECORDED] : [], words.filter(({ text }) => isWord(text))];
+    const options = { step, autoplay: step == null, pageKeys: true, footnotes, words: steered, link };
+    this.player = new EditPlayer(this.stage, trace, options);
+    if (trace.heads !== "rewriter") return;
+    this.steering = new Steering(this.player.article, steered, Object.keys(CONSTRAINTS), {
+      has: (kind, { text }) => lists(this.view.settings[kind], text),
+      toggle: (kind, word) => this.steer(kind, word),
     });
   }
 
@@ -239,6 +234,7 @@ export class Workbench {
     this.result.classList.toggle("sm-stale", stale);
     this.offer.hidden = stale || !shown?.offer;
     if (shown?.offer) this.offer.textContent = `Summarize with ${shown.offer}`;
+    if (view.text === shown?.view.text) this.steering?.draw();
     this.form.draw(view, shown);
     this.drawExamples();
     this.keeper.changed();

@@ -194,8 +194,9 @@ def as_editor(summarizer: Summarizer) -> "EditSummarizer":
 
 
 def resume(editor: "EditSummarizer", trace: Trace, draft: Sequence[TraceToken]) -> Trace:
-    """The trace's article edited again from `draft`, with its length, limit of rounds and check."""
-    kept = {k: v for k, v in trace.settings.items() if k in {"words", "max_rounds", "check"}}
+    """The trace's article edited again from `draft`, with the settings that choose no draft."""
+    names = {"words", "max_rounds", "check", "pin", "ban"}
+    kept = {name: value for name, value in trace.settings.items() if name in names}
     resumed = editor.summarize(trace.text, Settings.checked(**kept), draft)
     resumed.settings["keywords"] = " ".join(w for w, _ in whole_words(t for t in draft if t.text))
     return resumed

@@ -13,15 +13,19 @@ _REQUEST = re.compile(r"/(?:api/models/)?([^/?]+/[^/?]+)(?:/(revision|tree|resol
 
 
 @contextmanager
-def answering_hub(folders, delay=0, halfway=None):
+def answering_hub(folders, delay=0, halfway=None, awake=None):
     """Yields its address, and the set of the models that it has been asked about.
 
     Its first answer takes `delay` seconds. Each file stops at its middle until `halfway` is set.
+    What it is asked before `awake` is set, it never answers.
     """
     asked = set()
 
     class Hub(BaseHTTPRequestHandler):
         def do_GET(self):
+            if awake and not awake.is_set():
+                awake.wait(600)
+                return
             found = _REQUEST.match(self.path)
             repo, route, name = found.groups() if found else (self.path, None, None)
             time.sleep(0 if asked else delay)

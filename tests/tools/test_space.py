@@ -4,7 +4,6 @@ import ast
 import os
 import re
 import shutil
-import socket
 import subprocess
 import sys
 import tempfile
@@ -24,6 +23,7 @@ from mock_hub import COMMIT, answering_hub
 from packaging.requirements import Requirement
 from playwright.sync_api import expect
 
+from app.server.zero_gpu import prepare
 from app.tabs.summarize.examples import EXAMPLES
 from core.hub import PINS, Pin, locate
 from core.metrics.settings import EMBEDDERS
@@ -97,15 +97,14 @@ def space(tmp_path_factory):
 
 
 @pytest.fixture
-def settings(tmp_path, home, silent_hub):
-    """A Space's environment, with an empty cache of models and a hub that stalls."""
-    (tmp_path / "sitecustomize.py").write_text(UNINSTALL + ON_LOOPBACK)
+def settings(tmp_path, home):
+    """A Space's environment, with an empty cache of models."""
+    (tmp_path / "sitecustomize.py").write_text(UNINSTALL + ON_LOOPBACK + POSE_AS_CUDA)
     return {
         "PYTHONPATH": str(tmp_path),
         "PYTHONDONTWRITEBYTECODE": "1",
         "HF_HUB_CACHE": str(tmp_path / "models"),
         "HF_HUB_OFFLINE": "0",
-        "HF_ENDPOINT": f"http://127.0.0.1:{silent_hub.getsockname()[1]}",
         "HF_HUB_ETAG_TIMEOUT": "3",
         "HOME": home,
         "TMPDIR": home,
@@ -134,18 +133,12 @@ def zero_gpu():
 
 
 @pytest.fixture
-def silent_hub():
-    """The socket of a mock hub that takes connections and never answers."""
-    with socket.create_server(("127.0.0.1", 0)) as hub:
-        yield hub
-
-
-@pytest.fixture
-def live_hub(tmp_path):
-    """The settings for a mock hub that answers, and the models that it has been asked about."""
-    with answering_hub({LAW: tiny_kobart.with_small_tokenizer(tmp_path / "law")}) as served:
-        address, asked = served
-        yield {"HF_ENDPOINT": address, "EDITKSUM_KOBART_LAW": LAW}, asked
+def stalled_hub(tmp_path):
+    """The settings for a mock hub, the event that wakes it, and the models then asked about."""
+    law, awake = tiny_kobart.with_small_tokenizer(tmp_path / "law"), threading.Event()
+    with answering_hub({LAW: law}, awake=awake) as (address, asked):
+        yield {"HF_ENDPOINT": address, "EDITKSUM_KOBART_LAW": LAW}, awake, asked
+        awake.set()
 
 
 def preload(cache):
@@ -165,10 +158,11 @@ def preload(cache):
     return set(cache.rglob("*"))
 
 
-def test_the_space_runs_on_zero_gpu(space, start, settings, zero_gpu, live_hub, new_page, tmp_path):
-    preloaded = preload(cache := Path(settings["HF_HUB_CACHE"]))
-    (tmp_path / "sitecustomize.py").write_text(UNINSTALL + ON_LOOPBACK + POSE_AS_CUDA)
-    (hardware, calls), (hub, asked) = zero_gpu, live_hub
+def test_the_space_runs_on_zero_gpu_without_its_models_and_then_with_them(
+    space, start, settings, zero_gpu, stalled_hub, new_page, tmp_path
+):
+    (hardware, calls), (hub, awake, asked) = zero_gpu, stalled_hub
+    cache = Path(settings["HF_HUB_CACHE"])
     page, requests, log = new_page(), [], tmp_path / "log"
     page.set_default_timeout(180_000)
     page.on("request", lambda request: requests.append(request.url))
@@ -176,14 +170,22 @@ def test_the_space_runs_on_zero_gpu(space, start, settings, zero_gpu, live_hub, 
     with log.open("wb") as output, serving(start, space, settings, output) as (url, pid):
         page.goto(url)
         expect(page.locator("#player .ek-summary")).to_have_text(EXAMPLES[0].recorded().summary)
+        page.get_by_role("button", name="Summarize").click()
+        page.locator("#message [role=alert]", has_text="could not be loaded").wait_for()
+        page.get_by_label(EXAMPLES[1].title).click()
+        expect(page.locator("#player .ek-summary")).to_have_text(EXAMPLES[1].recorded().summary)
+        for name in ("Learn", "Inspect"):
+            page.get_by_role("tab", name=name).click()
+            page.locator(f"#{name.lower()} .ek-word:visible").first.wait_for()
+
+        preloaded = preload(cache)
+        awake.set()
+        page.get_by_role("tab", name="Summarize").click()
         page.locator("#article textarea").fill(ARTICLE)
         page.get_by_role("button", name="Summarize").click()
         page.locator("#player .ek-article", has_text="Zanzibar").wait_for()
         page.locator("#player").get_by_label("Edit step").press("End")
         assert page.locator("#player .ek-draft .ek-word").count() > 10
-        for name in ("Learn", "Inspect"):
-            page.get_by_role("tab", name=name).click()
-            page.locator(f"#{name.lower()} .ek-word:visible").first.wait_for(timeout=30_000)
         page.close()
 
         visitor = Visitor(url)
@@ -214,19 +216,13 @@ def test_the_space_runs_on_zero_gpu(space, start, settings, zero_gpu, live_hub, 
     assert not re.search("Zanzibar|Traceback|GRADIO_HOT_RELOAD", logged)
 
 
-def test_without_its_backbone_it_says_so_and_the_recordings_play(space, start, settings, new_page):
-    page = new_page()
-    with serving(start, space, settings) as (url, _):
-        page.goto(url)
-        page.get_by_role("button", name="Summarize").click()
-        page.locator("#message [role=alert]", has_text="could not be loaded").wait_for(
-            timeout=180_000
-        )
-        page.get_by_label(EXAMPLES[1].title).click()
-        expect(page.locator("#player .ek-summary")).to_have_text(EXAMPLES[1].recorded().summary)
-        page.get_by_role("tab", name="Learn").click()
-        expect(page.locator("#learn .ek-word:visible").first).to_be_visible()
-        page.close()
+def test_on_other_hardware_the_spaces_package_is_not_needed(monkeypatch):
+    monkeypatch.delenv("SPACES_ZERO_GPU", raising=False)
+    monkeypatch.setitem(sys.modules, "spaces", None)
+    prepare()
+    monkeypatch.setenv("SPACES_ZERO_GPU", "true")
+    with pytest.raises(ImportError):
+        prepare()
 
 
 def test_the_front_matter_fits_the_project(space):

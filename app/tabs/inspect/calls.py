@@ -6,6 +6,7 @@ from app.server import models, queues
 from app.tabs.inspect.example import recorded
 from app.tabs.uploads import Uploaded, about_uploads, read_upload, sent_row
 from app.tabs.widgets import Call, Json
+from app.tabs.words import pickable_words
 from core.editing.trace import Step, Trace, TraceToken
 from core.errors import InputError
 from core.evaluation.differences import compare_runs, pair_rows
@@ -29,7 +30,6 @@ from core.metrics.settings import LABELS
 from core.summarizers.base import MAX_SUMMARY_WORDS, Settings, check_text
 from core.summarizers.lead import Lead
 from core.summarizers.seq2seq.names import NAMED
-from core.text.words import split_words
 
 MAX_ARTICLES = 2000
 
@@ -71,7 +71,7 @@ def read_row(asked: Json) -> Json:
     return {
         "histories": histories(trace),
         "tokens": [{"id": i, "start": a, "end": b} for i, (a, b) in summary_spans(trace).items()],
-        "words": [word._asdict() for word in split_words(trace.text)],
+        "words": pickable_words(trace),
     }
 
 
@@ -90,6 +90,7 @@ def resume_row(asked: Json) -> Json:
     changes = TypeAdapter(list[Changed]).validate_python(asked.get("changes", []))
     if not trace.steps:
         raise InputError("This summary was not edited, so it has no draft to resume from.")
+    trace.settings |= {kind: asked.get(kind) for kind in ("pin", "ban")}
     editor = as_editor(models.load(models.choose(trace.text, trace.model)))
     resumed = queues.ARTICLES.for_text(trace.text).run(resume, editor, trace, draft)
     new = queues.SCORES.for_text(trace.text).run(

@@ -8,18 +8,15 @@ from app.server import models, queues
 from app.tabs.summarize.examples import EXAMPLES, recorded_examples
 from app.tabs.uploads import Upload
 from app.tabs.widgets import Call, Json
-from core.editing.trace import Trace, TraceToken
+from app.tabs.words import pickable_words
+from core.editing.trace import Trace
 from core.errors import InputError
 from core.inspection.inspection import as_editor
 from core.io.articles import read_article
 from core.io.files import MAX_FILE_BYTES
 from core.summarizers import catalogue
-from core.summarizers.base import MAX_KEYWORDS, MAX_SUMMARY_WORDS, Settings
+from core.summarizers.base import MAX_CONSTRAINT, MAX_KEYWORDS, MAX_SUMMARY_WORDS, Settings
 from core.summarizers.pasted import matching_model
-from core.text.markup import plain_text
-from core.text.words import is_mark, split_words
-
-CHECKED = ("plans", "rewriter")  # the designs that have a check
 
 
 class Asked(BaseModel):
@@ -29,7 +26,8 @@ class Asked(BaseModel):
     model: str | None = None
     start: Literal["ranked", "keywords", "shuffled", "typed"] = "keywords"
     draft: str | None = None  # of the typed start; without it, the keywords in the article's order
-    places: list[int | None] | None = None  # the offsets in the article of the draft's words
+    pin: str = ""
+    ban: str = ""
     words: int | None = None
     top_n: int | None = None
     threshold: float | None = None
@@ -37,25 +35,18 @@ class Asked(BaseModel):
 
     def settings(self) -> Settings:
         given: Json = {"words": self.words, "check": self.check}
+        given |= {"pin": self.pin.strip() or None, "ban": self.ban.strip() or None}
         if self.start != "typed":
             given |= {"start": self.start, "top_n": self.top_n, "threshold": self.threshold}
         elif self.draft is not None:
             given |= {"keywords": self.draft} if self.draft.strip() else {"start": "empty"}
         return Settings.checked(**given)
 
-    def placed_draft(self) -> list[TraceToken]:
-        """The draft, if its words were picked in the article. A typed word has no one place."""
-        words = (self.draft or "").split()
-        if self.start != "typed" or self.places is None or len(self.places) != len(words):
-            return []
-        placed = enumerate(zip(words, self.places, strict=True))
-        return [TraceToken(id=i, text=word, start=start) for i, (word, start) in placed]
-
 
 def about() -> Json:
     """What the script starts with. It holds the first example's run, to show at once."""
     described = {
-        name: {"description": c.description, "threshold": c.threshold, "plans": c.design in CHECKED}
+        name: {"description": c.description, "threshold": c.threshold, "design": c.design}
         for name, c in catalogue.editors().items()
     }
     return {
@@ -66,7 +57,8 @@ def about() -> Json:
         "opening": open_example({"name": EXAMPLES[0].name}),
         "offered": list(models.editors()),
         "models": described,
-        "limits": {"words": MAX_SUMMARY_WORDS, "top_n": MAX_KEYWORDS, "file": MAX_FILE_BYTES},
+        "limits": {"words": MAX_SUMMARY_WORDS, "top_n": MAX_KEYWORDS, "file": MAX_FILE_BYTES}
+        | {"constraint": MAX_CONSTRAINT},
     }
 
 
@@ -90,20 +82,16 @@ def read_upload(asked: Json) -> Json:
 def run_article(given: Json) -> Json:
     asked = Asked.model_validate(given)
     name, settings = models.choose(asked.text, asked.model), asked.settings()
-    draft = asked.placed_draft() or None
-    text = plain_text(asked.text) if draft else asked.text
-    editor, queue = as_editor(models.load(name)), queues.ARTICLES.for_text(text)
-    return _shown(queue.run(editor.summarize, text, settings, draft, remember=True))
+    editor, queue = as_editor(models.load(name)), queues.ARTICLES.for_text(asked.text)
+    return _shown(queue.run(editor.summarize, asked.text, settings, remember=True))
 
 
 def _shown(trace: Trace) -> Json:
-    """The trace, the offsets of the words that may be picked, and a model that suits it better."""
-    aside = {at for piece in trace.set_aside for at in range(piece.start, piece.end)}
-    words = [w for w in split_words(trace.text) if not is_mark(w.text) and w.start not in aside]
+    """The trace, the words that may be pinned or banned, and a model that suits it better."""
     suited = matching_model(trace.text)
     return {
         "trace": trace,
-        "words": [(word.start, word.end) for word in words],
+        "words": pickable_words(trace) if trace.heads == "rewriter" else [],
         "offer": suited if suited != trace.model and suited in models.editors() else None,
     }
 

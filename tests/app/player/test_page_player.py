@@ -129,6 +129,35 @@ def test_punctuation_keeps_the_articles_spacing(play):
     assert page.locator(".ek-draft").text_content() == text
 
 
+def test_a_tail_is_attached_to_its_word_whether_copied_or_written(play):
+    trace = copying("도서관 문", [0, 1])
+    head, last = trace.steps[0].tokens
+    trace.steps[0].tokens = [head, TraceToken(id=7, text="이", tail=True), last]
+    page = play(trace)
+    assert page.locator(".ek-draft").text_content() == "도서관이 문"
+    word, tail = (page.locator(f".ek-draft [data-id='{n}']").bounding_box() for n in (0, 7))
+    assert word["x"] + word["width"] == pytest.approx(tail["x"], abs=0.5)
+
+
+def test_what_a_pin_or_a_ban_decided_is_not_shown_as_the_models(play):
+    trace = EVERY_EDIT.model_copy(deep=True)
+    trace.pinned, trace.settings = [2], {"pin": "Ferry", "ban": "9,000, Stray"}
+    trace.steps[1].changes[0].by_rule = True
+    page = play(trace)
+    caption, detail = page.locator(".ek-caption"), page.locator(".ek-detail")
+    expect(caption).to_contain_text("A pin makes the model keep “ferry”.")
+    page.get_by_label("Step forward").click()
+    expect(caption).to_have_text(
+        "1 word is deleted: “stray”. A ban, not the model, deleted “stray”."
+    )
+    for kind, word, told in [("pinned", "ferry", "A pin, not"), ("banned", "stray", "A ban, not")]:
+        page.locator(f".ek-stage .ek-{kind}", has_text=word).hover()
+        expect(detail).to_contain_text(told)
+        expect(page.locator(".ek-legend")).to_contain_text(kind)
+    expect(page.locator(".ek-notes")).to_contain_text("banned “9,000”, “Stray”.")
+    assert "rule" not in page.locator(".ek-player").text_content()
+
+
 def test_markup_stays_text(play):
     markup = "</script><img/src=x/onerror=alert(1)><b>${1}{{x}}"
     trace = oracle_trace([markup, "a"], ["a", markup + "!"])

@@ -94,7 +94,9 @@ def test_a_link_restores_every_control_in_a_frame_and_has_no_token(server, frame
     press(frame, EXAMPLES[2].title, "Top N")
     frame.locator(".ek-article [aria-checked=false]").last.click()
     expect(frame.locator(".sm-badge")).to_be_empty()
+    press(frame, "Typed")
     frame, link = follow_link(frame)
+    assert "pin=" in link.fragment and "draft=" in link.fragment
     assert f"example={EXAMPLES[2].name}" in link.query and "text=" not in link.fragment
 
 
@@ -172,7 +174,7 @@ def test_the_player_and_its_links_work_in_firefox(server, framed, firefox):
     assert value("document.documentElement.scrollWidth <= innerWidth")
 
     find(".ek-article [aria-checked=false]").click()
-    until(f"{player}.trace.settings.keywords")
+    until(f"{player}.trace.settings.pin")
     find(".ek-slider").send_keys(Keys.END)
     seen = value(SEEN)
     value("void (navigator.clipboard.writeText = async (link) => (window.copied = link))")

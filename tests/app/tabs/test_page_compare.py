@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 import threading
 
 import pytest
@@ -98,6 +99,7 @@ def upload(page, name, text):
 def download(page):
     with page.expect_download() as saved:
         page.get_by_role("button", name="Download CSV").click()
+    assert re.fullmatch(r"(corpus\.jsonl|a\.csv)-comparison\.csv", saved.value.suggested_filename)
     assert saved.value.path().read_bytes().startswith(b"\xef\xbb\xbf")
     with saved.value.path().open(encoding="utf-8-sig", newline="") as file:
         return list(csv.DictReader(file))
@@ -122,8 +124,9 @@ def test_every_noun_of_the_example_has_its_english():
     assert {term.text for term in find_terms(worked.article, "ko")} == set(worked.nouns)
 
 
-def test_it_opens_on_the_recording_and_fits_a_phone(visit):
-    page = open_tab(visit(viewport={"width": 360, "height": 700}))
+def test_it_opens_on_the_recording_and_fits_a_phone(server, new_page):
+    page = new_page(viewport={"width": 360, "height": 700})
+    page.goto(f"{server}?tab=compare")
     expect(page.locator(".cmp-summary")).to_have_text([c.summary for c in example.recorded()])
     expect(page.locator("#board .cmp-absent b")).to_have_text(list(KOBART))
     cards, absent = (page.locator(part).bounding_box() for part in (".cmp-cards", ".cmp-absent"))
@@ -247,8 +250,8 @@ def test_a_corpus_gives_the_tables_and_can_be_cancelled(server, new_page, gate):
 def test_a_corpus_outlasts_a_cut_connection_and_warns_of_its_language(server, browser, gate):
     with browser.new_page() as page:  # not `new_page`, as a cut is an error in the console
         page.set_default_timeout(60_000)
-        page.goto(server)
-        progress = open_tab(page).locator("#corpus .ui-progress")
+        page.goto(f"{server}?tab=compare")
+        progress = page.locator("#corpus .ui-progress")
         french = "Les abeilles des villes vivent plus longtemps que celles des champs voisins. " * 4
         upload(page, "a.csv", f"text\n{french}\n{french}Wait.\n{french}")
         expect(progress).to_contain_text("1 of 3 articles")

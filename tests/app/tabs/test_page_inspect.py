@@ -138,6 +138,35 @@ def test_an_intervention(page):
     expect(ids(page)).to_have_text(list(ROWS))
 
 
+def test_what_if_pins_by_mouse_and_bans_by_keyboard_and_a_kept_row_says_so(page):
+    row = ROWS["painting"]
+    press(page, "painting")
+    expect(page.locator(".in-summary .in-prose")).to_have_text(row.summary)
+    words = page.locator(".in-intervene [role=checkbox]")
+    last = row.trace.steps[-1].tokens
+    kept = [t.text for t in row.trace.steps[0].tokens if t in last and t.text.islower()]
+    pin = next(
+        w for w in reversed(words.all_text_contents()) if len(w) > 4 and w not in row.summary
+    )
+    ban = kept[-1]
+    press(page, "pin it")
+    words.get_by_text(pin, exact=True).last.click()
+    press(page, "ban it")
+    words.get_by_text(ban, exact=True).first.press("Space")
+    expect(page.locator(".in-token[data-picked=ban]").first).to_have_text(ban)
+    press(page, "Resume from this draft")
+    ours = page.locator(".in-outcome .in-side").last
+    expect(ours).to_contain_text(f"From step 1: pinned “{pin}”; banned “{ban}”.")
+    summary = re.findall(r"[\w-]+", ours.locator(".in-prose").inner_text().lower())
+    assert pin.lower() in summary and ban not in summary
+
+    press(page, "Keep it as a row, and play it")
+    page.locator(".ek-draft .ek-pinned").click()
+    expect(page.locator(".in-history")).to_contain_text("A pin, not the model, kept it.")
+    page.locator(".ek-bin .ek-banned").first.click()
+    expect(page.locator(".in-history")).to_contain_text("A ban, not the model, deleted it.")
+
+
 def test_a_corpus_through_notes_save_and_load(page, tmp_path, monkeypatch):
     ferry, final = ROWS["ferry"], ROWS["final"]
     wrong = f"A ferry carrying 9 people. {MARKUP}"

@@ -83,8 +83,7 @@ def loading(monkeypatch):
     done.set()
 
 
-def test_paste_an_article_and_drag_the_slider_with_no_request(visit):
-    page = visit()
+def test_paste_an_article_and_drag_the_slider_with_no_request(page):
     summarize(page, ARTICLE)
     trace = run(ARTICLE)
     expect(page.locator(".ek-summary")).to_have_text(trace.summary)
@@ -212,6 +211,8 @@ def test_the_rewriter_is_one_click_away_and_only_article_models_have_the_check(p
     box(page).fill(ARTICLE)
     choose("en-compress")
     expect(switch).to_be_hidden()
+    expect(page.get_by_label("Pinned words")).to_be_hidden()
+    expect(page.locator(".ek-article [role=checkbox]")).to_have_count(0)
     choose("en-rewrite")
     expect(told).to_contain_text("The check refused")
     switch.uncheck()
@@ -246,36 +247,50 @@ def test_a_typed_draft_starts_as_the_keywords_and_belongs_to_its_article(page):
     expect(typed).to_have_value(keywords(EXAMPLES[2].text))
 
 
-def test_a_word_of_the_article_joins_or_leaves_the_draft_by_mouse_and_keyboard(page):
-    def first_draft():
+def test_a_click_or_a_key_pins_or_bans_a_word_and_the_length_still_works(page):
+    def played():
         settled(page)
-        tokens = "document.querySelector('#player .ek-player').player.trace.steps[0].tokens"
-        return {token["start"] for token in page.evaluate(tokens)}
+        trace = page.evaluate("document.querySelector('#player .ek-player').player.trace")
+        return Trace.model_validate(trace)
 
-    expect(page.locator(".ek-invitation")).to_contain_text("click a word")
+    def word(text):
+        return page.get_by_role("checkbox", name=text, exact=True).first
+
     summarize(page, f"🐐 {ARTICLE}")
-    before = first_draft()
-    # Of two like words, it is the one that was clicked.
-    second = page.get_by_role("checkbox", name="to", exact=True).nth(1)
-    place = int(second.get_attribute("data-start"))
-    second.click()
-    assert first_draft() == before | {place}
-    expect(second).to_be_checked()
-    expect(button(page, "Typed")).to_have_attribute("aria-pressed", "true")
+    word("carrots").click()
+    assert "carrots" in played().summary
+    expect(word("carrots")).to_be_checked()
+    expect(page.locator(".ek-draft .ek-pinned")).to_have_text("carrots")
+    expect(page.locator(".ek-caption")).to_contain_text("A pin makes the model keep “carrots”.")
     page.keyboard.press("ArrowRight")
     expect(page.locator(".ek-position")).to_contain_text("Step 2 of")
+    lengths = []
+    for words in ("10", "70"):
+        set_number(page, "Length in words", words)
+        assert "carrots" in (summary := played().summary)
+        lengths.append(count_words(summary))
+    assert lengths[1] > 2 * lengths[0]
 
-    words = page.locator(".ek-article [role=checkbox]")
-    page.locator(".ek-article [tabindex='0']").press("Home")
-    page.keyboard.press("ArrowDown")
-    page.keyboard.press("ArrowUp")
-    page.keyboard.press("ArrowRight")
-    expect(words.nth(1)).to_be_focused()
-    picked = int(words.nth(1).get_attribute("data-start"))
-    for drafted in (before ^ {picked}, before):
-        page.keyboard.press("Space")
-        assert first_draft() == drafted | {place}
-        expect(words.nth(1)).to_be_focused()
+    button(page, "ban it").press("Enter")
+    page.keyboard.press("Tab")
+    expect(word("carrots")).to_be_focused()
+    for key in ("Home", "ArrowDown", "ArrowUp", "ArrowRight", "Space"):
+        page.keyboard.press(key)
+    assert "runaway" not in played().summary
+    expect(word("runaway")).to_be_focused()
+    expect(page.get_by_label("Banned words")).to_have_value("runaway")
+    expect(page.locator(".ek-result")).to_contain_text("pinned “carrots”; banned “runaway”.")
+    page.keyboard.press("Space")
+    assert played().settings["ban"] is None
+    word("carrots").click()  # a ban takes the pin's place
+    settings = played().settings
+    assert (settings["pin"], settings["ban"]) == (None, "carrots")
+
+    page.get_by_label("Pinned words").fill("walrus")
+    page.keyboard.press("Enter")
+    expect(page.locator("#message [role=alert]")).to_contain_text("no such word")
+    summarize(page, EXAMPLES[2].text)
+    expect(page.get_by_label("Banned words")).to_have_value("")
 
 
 def test_a_visitors_text_outlives_an_example_an_upload_and_clear(page):
@@ -372,14 +387,14 @@ def test_markup_stays_text(page):
     expect(page.locator("#message [role=alert]")).to_contain_text("binary")
 
 
-def test_visitors_do_not_see_each_other(alone, visit):
+def test_visitors_do_not_see_each_other(alone, server):
     first, second = alone("summarize"), alone("summarize")
     other = ARTICLE.replace("goat", "llama")
     submit(first, ARTICLE)
     summarize(second, other)
     expect(first.locator(".ek-article")).to_have_text(ARTICLE)
     assert "llama" not in first.content()
-    assert "Brennford" not in visit().content()
+    assert "Brennford" not in httpx.get(server).text + alone("summarize").content()
 
 
 def test_on_a_phone_the_box_is_one_tap_away_and_in_a_room_the_draft_is_large(visit):
