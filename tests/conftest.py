@@ -60,7 +60,7 @@ def new_page(browser):
             contexts.append(browser.new_context(**defaults | options))
         page = (beside.context if beside else contexts[-1]).new_page()
         page.set_default_timeout(60_000)
-        page.on("pageerror", lambda error: errors.append(str(error)))
+        page.on("pageerror", lambda error: (errors.append(error.stack), page.close()))  # ends waits
         page.on("console", lambda line: errors.append(line.text) if line.type == "error" else None)
         return page
 
@@ -97,7 +97,7 @@ def alone(served, server, new_page):
         body += f"{TAB_STYLES}<body>"
         for part in served.blocks.values():
             if getattr(part, "js_on_load", None) and part.elem_id in (tab, "sharing"):
-                body += part.head + _MOUNT % (part.elem_id, part._id, part.js_on_load)
+                body += f"{part.head}{_MOUNT % (part.elem_id, part._id, part.js_on_load)}"
         page = new_page(**options)
         page.route(
             lambda url: urlsplit(url).path == "/",

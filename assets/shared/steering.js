@@ -9,7 +9,7 @@ import { pills } from "./parts.js";
 const MODES = { draft: "add or drop it", pin: "pin it", ban: "ban it" };
 
 export class Steering {
-  /** `marks` has the words' elements by their offsets. @param {Word[]} words @param {string[]} modes */
+  /** `marks` has the words' elements by their offsets. */
   constructor({ pane, marks }, words, modes, { has, toggle }) {
     this.pane = pane;
     this.nodes = words.map(({ start }) => Object.assign(marks.get(start), { role: "checkbox" }));
