@@ -76,9 +76,10 @@ deploy: install
 load: install
 	$(BIN)/python -m tools.benchmark load $(LOAD)
 
-# A class of 100, each with an article of a corpus: make lecture [LOAD="--seconds 10"]
+# A class of 100, each with an article of their own: make lecture [CORPORA=FILES] [LOAD="--seconds 10"]
+CORPORA ?= $(CNNDM) $(KOREAN_NEWS)
 lecture: install
-	$(BIN)/python -m tools.benchmark lecture $(CNNDM) $(LOAD)
+	$(BIN)/python -m tools.benchmark lecture $(CORPORA) $(LOAD)
 
 # How long the command and the page take to start, beside torch and Gradio alone.
 startup: install

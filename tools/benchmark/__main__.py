@@ -76,7 +76,8 @@ def startup(runs: Runs = 5) -> None:
     with chromium() as browser:
         bare = partial(_open, browser, [sys.executable, "-c", BARE], "textarea")
         ours = partial(_open, browser, SERVE, "#player .ek-slider")
-        _race({"a bare Gradio page (the peer)": bare, "serve, until the page shows": ours}, runs)
+        shown = "serve, until the page shows (target: 6000 ms)"
+        _race({"a bare Gradio page (the peer)": bare, shown: ours}, runs)
 
 
 def log(samples: Annotated[int, typer.Option(min=1)] = 2000, runs: Runs = 3) -> None:

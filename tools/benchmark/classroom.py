@@ -5,8 +5,9 @@ import sys
 import threading
 import time
 import uuid
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing, contextmanager
 from functools import partial
 from itertools import cycle, islice
@@ -85,7 +86,7 @@ class Classroom:
 
         began = time.perf_counter()
         with ThreadPoolExecutor(visitors) as pool:
-            waits = [wait for own in pool.map(visit, range(visitors)) for wait in own]
+            waits = [taken for own in pool.map(visit, range(visitors)) for taken in own]
         return len(waits) / (time.perf_counter() - began), waits
 
 
@@ -120,7 +121,7 @@ def load(
 
 
 def lecture(
-    corpus: Annotated[Path, typer.Argument(help="English articles, one for each visitor.")],
+    corpora: Annotated[list[Path], typer.Argument(help="The visitors take these in turn.")],
     visitors: Annotated[int, typer.Option(min=1, max=200)] = 100,
     seconds: Annotated[float, typer.Option(min=0, help="They come at random within this.")] = 120,
 ) -> None:
@@ -128,8 +129,9 @@ def lecture(
 
     One visitor is a real browser. The others repeat that browser's requests over HTTP.
     """
-    rows = [row for row in read_rows(corpus, None) if isinstance(row, Row)]
-    first, *articles = (row.text for row in spread(rows, visitors + 1))
+    rows = ([row for row in read_rows(path, None) if isinstance(row, Row)] for path in corpora)
+    turns = zip(*(spread(each, visitors // len(corpora) + 1) for each in rows), strict=False)
+    first, *articles = [row.text for turn in turns for row in turn][: visitors + 1]
     with classroom(len(articles)) as room:
         files = _watch_browser(room, first)
 
@@ -138,21 +140,24 @@ def lecture(
                 with visitor.http.stream("GET", file) as answer:
                     list(answer.raise_for_status().iter_raw())
 
-        def visit(visitor: Visitor, article: str, delay: float) -> tuple[float, float, int]:
+        def visit(visitor: Visitor, article: str, delay: float) -> tuple[float, float]:
             time.sleep(delay)
             opening = room.wait_for(open_page, visitor)
-            return opening, room.wait_for(room.summarize, visitor, article), room.megabytes()
+            return opening, room.wait_for(room.summarize, visitor, article)
 
-        chance = random.Random(0)
+        chance, peak = random.Random(0), room.megabytes()
         delays = [chance.uniform(0, seconds) for _ in articles]
         with ThreadPoolExecutor(len(articles)) as pool:
-            visits = pool.map(visit, room.visitors, articles, delays)
-        pages, summaries, sizes = zip(*visits, strict=True)
-        room.note("Visitors", len(articles))
+            visits = list(map(partial(pool.submit, visit), room.visitors, articles, delays))
+            while wait(visits, timeout=0.1).not_done:
+                peak = max(peak, room.megabytes())
+        pages, summaries = zip(*(each.result() for each in visits), strict=True)
+        models = Counter(map(catalogue.default_model, articles))
+        room.note("Visitors", ", ".join(f"{n} on {name}" for name, n in models.items()))
         room.note("Words of their articles, median", round(median(map(count_words, articles))))
         room.note_waits(f"Wait for the page's {len(files)} files", pages)
         room.note_waits("Wait for the summary", summaries, "under 10 s")
-        room.note("Most memory after a visit", f"{max(sizes)} MB", "under 3000 MB")
+        room.note("Peak memory, without the mapped files", f"{peak} MB", "under 3000 MB")
 
 
 def _load_every_model(room: Classroom) -> None:
