@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from unittest import mock
 from urllib.parse import urlsplit
 
 import pytest
@@ -18,9 +19,11 @@ if (
 def served():
     """The page. It runs in this process, so it shares the tests' loaded models."""
     from app.server.page import launch
+    from app.tabs.compare import example
 
     page = launch("127.0.0.1")
-    yield page
+    with mock.patch.object(example, "warm_up"):  # or a look at Compare would load every model
+        yield page
     page.close()
 
 

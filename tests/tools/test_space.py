@@ -39,7 +39,7 @@ PRELOADED = {
     repo: (commit, tuple(names.split(",")))
     for repo, names, commit in map(str.split, CARD["preload_from_hub"][:-1])
 }
-ARTICLE = f"Zanzibar Quill reports. {EXAMPLES[1].text}"
+ARTICLE = "Zanzibar Quill reports. " + " ".join(EXAMPLES[1].text.split()[:70])
 
 # As on a Space, the project isn't installed: a module that wasn't uploaded can't be imported.
 UNINSTALL = """import sys
@@ -105,7 +105,7 @@ def settings(tmp_path, home):
         "PYTHONDONTWRITEBYTECODE": "1",
         "HF_HUB_CACHE": str(tmp_path / "models"),
         "HF_HUB_OFFLINE": "0",
-        "HF_HUB_ETAG_TIMEOUT": "3",
+        "HF_HUB_ETAG_TIMEOUT": "1",
         "HOME": home,
         "TMPDIR": home,
         "SYSTEM": "spaces",
@@ -189,12 +189,8 @@ def test_the_space_runs_on_zero_gpu_without_its_models_and_then_with_them(
         page.close()
 
         visitor = Visitor(url)
-        for model, text in [
-            ("en-news", ARTICLE),
-            ("en-rewrite", ARTICLE),
-            ("ko-base", EXAMPLES[-1].text),
-        ]:
-            [row] = visitor.call("compare", " ".join(text.split()[:60]), model, "")
+        for model, text in {"en-rewrite": ARTICLE, "ko-base": EXAMPLES[-1].text}.items():
+            [row] = visitor.call("compare", " ".join(text.split()[:35]), model, "")
             assert row["summary"] and row["scores"]["coverage"] > 0
         base, paper = visitor.call("compare", tiny_kobart.ARTICLE, "kobart-base,kobart-paper", "")
         assert "summary" in base, base

@@ -19,7 +19,7 @@ from core.errors import ModelUnavailable
 from core.summarizers import catalogue
 from tools.benchmark.client import Visitor
 
-ARTICLE = EXAMPLES[0].text + " Nobody was hurt."
+ARTICLE = "Nobody was hurt. " + " ".join(EXAMPLES[0].text.split()[:40])
 
 
 @contextmanager
