@@ -33,8 +33,9 @@ interface Trace {
   notes: string[];
   checks: (Span & { drafts: CheckedDraft[]; copied: boolean })[];
   set_aside: (Span & { kind: string })[];
-  /** The ids of the tokens that a pin kept. The words are in `settings.pin`, and `settings.ban`. */
+  /** The ids of the tokens that a pin kept, and of those that a ban deleted. */
   pinned?: number[];
+  banned?: number[];
 }
 
 /** A step as `readSteps` (shared/steps.js) gives it. Maps and sets are by token id. */
@@ -43,8 +44,7 @@ interface ReadStep extends Omit<Step, "changes"> {
   changed: Token[];
   before: Token[];
   shades: Map<number, number>;
-  ruleCopied: Set<number>;
-  fixed: Map<number, "pinned" | "banned">;
+  fixed: Map<number, "pinned" | "banned" | "ruled">;
   characters: string[];
 }
 

@@ -53,28 +53,37 @@ export class Workbench {
     return { texts: form.texts, choices, source, board: own ? board : null, corpus: corpus.work() };
   }
 
+  /** Whether a box has a text that the visitor put there. */
+  typed() {
+    const given = ["", this.source.taken, ...Object.values(this.example)];
+    return Object.values(this.form.texts).some((text) => !given.includes(text));
+  }
+
+  /** Puts these texts in the boxes, unless the visitor would rather keep their own. */
+  replace(texts) {
+    return (!this.typed() || confirm("This replaces the texts that you typed here. Go on?")) && (this.form.texts = texts);
+  }
+
   /** Takes over a new article from the Summarize tab, unless that would wipe someone's work. */
   arrive() {
-    const [text, { seen, taken }] = [summarizeArticle(), this.source];
-    const { article, reference, own } = this.form.texts;
+    const [text, { seen }] = [summarizeArticle(), this.source];
     this.source.seen = text;
     if (text === seen || !text.trim()) return;
-    const free = ["", this.example.article, taken].includes(article);
-    if (free && ["", this.example.reference].includes(reference) && !own) this.take();
+    if (!this.typed()) this.take();
     else this.form.say("The Summarize tab has another article. “From Summarize” brings it here.", "status");
   }
 
   take() {
     const article = summarizeArticle();
     if (!article.trim()) return this.form.say("The Summarize tab has no article.");
-    if (article !== this.form.texts.article) this.form.texts = { article, reference: "", own: "" };
+    if (article !== this.form.texts.article && !this.replace({ article, reference: "", own: "" })) return;
     this.source = { seen: article, taken: article };
     this.run();
   }
 
   showExample() {
+    if (!this.replace(this.example)) return;
     this.begin();
-    this.form.texts = this.example;
     this.show(this.about.recorded);
   }
 

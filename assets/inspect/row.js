@@ -46,14 +46,8 @@ export class RowView {
     const edited = row.trace.steps?.length > 0;
     const scored = row.step_scores.length === row.trace.steps?.length;
     this.histories = new Map(read.histories.map((history) => [history.id, history]));
-    const stage = h("div.in-playing", {
-      onclick: ({ target }) => this.pickInPlayer(target),
-      // The player's own keys also reach the words that were deleted.
-      onkeydown: ({ key }) =>
-        /^Arrow(Up|Down)$/.test(key) &&
-        this.histories.has(this.player.pointed) &&
-        this.tell(this.player.pointed),
-    });
+    const pick = () => this.histories.has(this.player.pointed) && this.tell(this.player.pointed);
+    const stage = h("div.in-playing", { onpointerdown: pick, onkeydown: pick });
     this.history = edited && h("section.ui-card.in-history", { "aria-live": "polite" });
     const go = (step) => this.player.go(step);
     this.evidence = row.claims.length > 0 && new Evidence(row);
@@ -67,7 +61,7 @@ export class RowView {
       row.reference && blameCard(row, this.about),
       edited && !row.trace.inferred && new Intervention(row, read.words, this.tab).node,
     ]);
-    this.player = played ? new EditPlayer(stage, row.trace, { step: Infinity }) : null;
+    this.player = played ? new EditPlayer(stage, read.trace, { step: Infinity }) : null;
     if (this.evidence) this.evidence.showWeakest();
     if (edited) this.tell(this.mostDoubted(read.tokens));
   }
@@ -162,13 +156,6 @@ export class RowView {
     return (words.length ? words : all).sort((a, b) => sureness(a) - sureness(b))[0]?.id;
   }
 
-  pickInPlayer({ dataset }) {
-    const copy =
-      dataset.start &&
-      [...this.histories.values()].findLast(({ start }) => `${start}` === dataset.start);
-    if (dataset.id || copy) this.tell(copy ? copy.id : Number(dataset.id));
-  }
-
   tell(id, reveal) {
     const history = this.histories.get(id);
     this.told = id;
@@ -176,7 +163,7 @@ export class RowView {
       piece.node.classList.toggle("in-told", piece.id === id && id != null);
     if (!history)
       return put(this.history, heading("A word’s history"), hint("No draft had a word."));
-    const overruled = overruling(this.row.trace, id);
+    const overruled = overruling(this.player.steps, id);
     const runs =
       this.row.trace.heads === "anchored" &&
       history.decisions.some(({ runners_up }) => runners_up.length);

@@ -1,5 +1,5 @@
 /* What the player says of a step, of a word and of the summary. */
-import { CONSTRAINT_STORIES, checkReport, RULE_STORY, ruleMade } from "./check.js";
+import { checkReport, overruling } from "./check.js";
 import { constraintsOf } from "./constraints.js";
 import { count, facts, h } from "./dom.js";
 import { someWords, summaryLength } from "./steps.js";
@@ -89,11 +89,7 @@ export function story(token, past, score) {
     events.push(`${PARTICIPLES[op]} in round ${round}${sure}`);
   }
   if (token.text !== null && token.start == null) events.push("not copied from the article");
-  const fixed = past[0].fixed.get(token.id);
-  if (fixed === "pinned" || (fixed && past.length > 1)) events.push(CONSTRAINT_STORIES[fixed]);
-  else if (past[0].ruleCopied.has(token.id) || past.some((step) => ruleMade(step, token.id)))
-    events.push(RULE_STORY);
-  return events.join(" · ");
+  return [...events, overruling(past, token.id)].filter(Boolean).join(" · ");
 }
 
 /**

@@ -1,56 +1,32 @@
-/* The check of a trace: the drafts that it refused, and the edits that a rule made. */
-import { constrained } from "./constraints.js";
+/* The check of a trace: the drafts that it refused, and what was not the model's decision. */
 import { count, excerpt, h } from "./dom.js";
 
 const BY_RULE = "A rule, not the model,";
-export const RULE_STORY = `${BY_RULE} made this edit.`;
-export const CONSTRAINT_STORIES = {
-  pinned: "A pin, not the model, kept it.",
-  banned: "A ban, not the model, deleted it.",
+const STORIES = {
+  pinned: "A pin, not the model, keeps it.",
+  banned: "A ban, not the model, deletes it.",
+  ruled: `${BY_RULE} made this edit.`,
 };
 
 /**
- * The ids of the tokens of the sentences that a rule copied, and of the strays deleted from them.
- * A stored trace may not mark those edits, but the model's have probabilities,
- * also where it borrows a word from a copied sentence.
- * @param {Trace} trace @returns {Set<number>}
+ * By id, the first draft's tokens that are pinned, banned, or in a sentence that a rule copied.
+ * @param {Trace} trace @returns {ReadStep["fixed"]}
  */
-export function copiedByRule({ checks = [], steps = [] }) {
-  const copied = checks.filter((check) => check.copied);
-  if (!copied.length) return new Set();
-  /** @param {Token} token */
-  const inCopy = ({ start }) =>
-    start != null && copied.some((check) => check.start <= start && start < check.end);
-  const found = new Set(steps.flatMap(({ tokens }) => tokens.filter(inCopy).map(({ id }) => id)));
-  for (const { op, changes = [] } of steps)
-    for (const { id, probability } of changes) {
-      if (probability != null) found.delete(id);
-      else if (op === "delete") found.add(id);
-    }
+export function fixedTokens({ pinned = [], banned = [], checks = [], steps }) {
+  const found = new Map();
+  for (const { id, start } of steps?.[0]?.tokens ?? [])
+    if (pinned.includes(id)) found.set(id, "pinned");
+    else if (banned.includes(id)) found.set(id, "banned");
+    else if (checks.some((check) => check.copied && check.start <= (start ?? -1) && start < check.end)) found.set(id, "ruled");
   return found;
 }
 
-/**
- * The ids of the tokens that a rule edited at any time: in a copy, or in a step of its own.
- * @param {Trace} trace
- */
-export function editedByRule(trace) {
-  const changes = (trace.steps ?? []).flatMap(({ changes = [], by_rule }) =>
-    changes.filter((change) => by_rule || change.by_rule),
-  );
-  return new Set([...copiedByRule(trace), ...changes.map(({ id }) => id)]);
-}
+/** Whether a rule made this step's change to a token. @param {ReadStep} step @param {number} id */
+export const ruleMade = ({ changes, fixed }, id) => changes.get(id)?.by_rule === true && fixed.get(id) !== "banned";
 
-/** What decided a token's fate, if the model didn't. @param {Trace} trace @param {number} id */
-export const overruling = (trace, id) =>
-  CONSTRAINT_STORIES[constrained(trace).get(id)] ?? (editedByRule(trace).has(id) && RULE_STORY);
-
-/**
- * Whether a rule made this step's change to a token. The step is one of `readSteps`.
- * @param {ReadStep} step @param {number} id
- */
-export const ruleMade = ({ changes, by_rule, ruleCopied, fixed }, id) =>
-  changes.has(id) && fixed.get(id) !== "banned" && (by_rule || changes.get(id).by_rule || ruleCopied.has(id));
+/** What decided about a token in some steps, if the model didn't. @param {ReadStep[]} steps */
+export const overruling = (steps, id) =>
+  STORIES[steps[0].fixed.get(id)] ?? (steps.some((step) => ruleMade(step, id)) && STORIES.ruled);
 
 /** What a step's caption adds if a rule made some of its edits. @param {ReadStep} step */
 export function ruleCaption(step) {
@@ -66,10 +42,10 @@ export function ruleCaption(step) {
  * @param {Trace} trace
  */
 export function checkReport({ text, checks = [], steps = [], heads, settings }) {
-  if (heads !== "rewriter" && steps.some((step) => step.by_rule))
-    return h("p.ek-check", `${BY_RULE} made the last round’s edits, to finish a sentence or an introduction.`);
   if (settings?.check === false)
     return h("p.ek-check", "The check was off: this is what the model wrote, with any errors.");
+  if (heads !== "rewriter" && steps.some((step) => step.by_rule))
+    return h("p.ek-check", `${BY_RULE} made the last round’s edits, to finish a sentence or an introduction.`);
   if (!checks.length) return null;
   const sentence = ({ start, end, drafts, copied }) =>
     h("li", [

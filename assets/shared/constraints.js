@@ -23,15 +23,3 @@ export function toggled(settings, kind, text) {
 /** Such as "pinned “dam”", for each list that has words. */
 export const constraintsOf = (settings = {}) =>
   Object.entries(CONSTRAINTS).flatMap(([kind, done]) => (settings[kind] ? `${done} ${quoted(wordsOf(settings[kind]))}` : []));
-
-/**
- * By id, the tokens that a pin kept or a ban deleted.
- * @param {Trace} trace @returns {Map<number, "pinned" | "banned">}
- */
-export function constrained({ pinned = [], steps, settings }) {
-  const found = new Map();
-  for (const { id, text, tail } of steps?.[0]?.tokens ?? [])
-    if (pinned.includes(id)) found.set(id, "pinned");
-    else if (text && !tail && lists(settings?.ban, text)) found.set(id, "banned");
-  return found;
-}

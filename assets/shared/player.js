@@ -6,8 +6,7 @@
  */
 import { Article, reveal } from "./article.js";
 import { constraintCaption, describe, PARTICIPLES, story, summaryCard } from "./captions.js";
-import { editedByRule, ruleCaption } from "./check.js";
-import { constrained } from "./constraints.js";
+import { ruleCaption } from "./check.js";
 import { h, hasModifier, language, put, reducedMotion } from "./dom.js";
 import { Stage } from "./stage.js";
 import { readSteps, STEP_NAMES, stepName, word } from "./steps.js";
@@ -48,11 +47,11 @@ function timeline(steps, go) {
   return { ticks, node: h("div.ek-timeline", ticks, rounds) };
 }
 
-function legend(trace) {
+/** @param {ReadStep[]} steps */
+function legend(steps) {
   const names = { keyword: "keyword", ...PARTICIPLES, placeholder: "placeholder" };
-  const fixed = constrained(trace);
-  for (const kind of fixed.values()) names[kind] = kind;
-  if ([...editedByRule(trace)].some((id) => !fixed.has(id))) names["by-rule"] = "by a rule, not the model";
+  for (const kind of steps[0].fixed.values()) if (kind !== "ruled") names[kind] = kind;
+  if (steps.some(ruleCaption)) names["by-rule"] = "by a rule, not the model";
   const item = ([kind, name]) => h("li", word(name, kind));
   return h("ul.ek-legend", { "aria-label": "Legend" }, Object.entries(names).map(item));
 }
@@ -105,7 +104,6 @@ export class EditPlayer {
     this.position.textContent = `Step ${index + 1} of ${last + 1}`;
     this.slider.valueAsNumber = index;
     this.slider.ariaValueText = `${this.position.textContent}: ${stepName(step)}`;
-    this.slider.style.setProperty("--ek-progress", `${last ? index / last : 0}`);
     this.back.ariaDisabled = `${index === 0}`;
     this.forward.ariaDisabled = `${index === last}`;
     for (const [i, tick] of this.ticks.entries()) tick.ariaCurrent = i === index ? "step" : null;
@@ -177,9 +175,8 @@ export class EditPlayer {
     this.detail = h("p.ek-detail", { "aria-live": "polite" });
     const buttons = h("div.ek-buttons", this.back, this.toggle, this.forward);
     const controls = h("div.ek-controls", buttons, track);
-    const key = legend(this.trace);
     const inferred = this.trace.inferred && h("p.ek-caution", { role: "note" }, INFERRED);
-    return h("div.ek-card.ek-editor", controls, inferred, this.status, this.stage.pane, this.detail, key);
+    return h("div.ek-card.ek-editor", controls, inferred, this.status, this.stage.pane, this.detail, legend(this.steps));
   }
 
   listen(pageKeys) {
@@ -205,11 +202,16 @@ export class EditPlayer {
     });
     on(this.article.pane, "pointerover", ({ target }) => {
       const start = Number(target.dataset.start);
-      this.point(this.steps[this.index].tokens.find((token) => token.start === start)?.id);
+      this.point(this.seen().findLast((token) => token.start === start)?.id);
     });
     on(this.stage.pane, "pointerleave", leave);
     on(this.article.pane, "pointerleave", leave);
     on(this.stage.pane, "blur", () => this.point());
+  }
+
+  /** The tokens of every draft so far. */
+  seen() {
+    return this.steps.slice(0, this.index + 1).flatMap((step) => step.tokens);
   }
 
   /** Point at the next or the previous word on the stage. */
@@ -233,10 +235,9 @@ export class EditPlayer {
       return;
     }
     node.classList.add("ek-lit");
-    const past = this.steps.slice(0, this.index + 1);
-    const token = past.flatMap((step) => step.tokens).findLast((other) => other.id === id);
+    const token = this.seen().findLast((other) => other.id === id);
     this.article.light(token.start, scroll);
     const score = this.trace.keywords?.find(({ start }) => start === token.start)?.score;
-    put(this.detail, h("b", token.text ?? "Placeholder"), ` · ${story(token, past, score)}`);
+    put(this.detail, h("b", token.text ?? "Placeholder"), ` · ${story(token, this.steps.slice(0, this.index + 1), score)}`);
   }
 }

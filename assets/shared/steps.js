@@ -1,6 +1,5 @@
 /* Reading a trace's steps and drawing their words, as player.css styles them. */
-import { CONSTRAINT_STORIES, copiedByRule, RULE_STORY, ruleMade } from "./check.js";
-import { constrained } from "./constraints.js";
+import { fixedTokens, overruling, ruleMade } from "./check.js";
 import { h, isWord, quoted } from "./dom.js";
 
 export const STEP_NAMES = {
@@ -24,20 +23,18 @@ export const bestScore = (trace) => Math.max(0.01, ...(trace.keywords ?? []).map
 
 /**
  * The trace's steps. Each gains its `changes` by id, the `changed` tokens, the tokens `before`
- * it, the keywords' `shades` by id, the `ruleCopied` ids, those that a pin or a ban `fixed`, and
- * the article's `characters`.
+ * it, the keywords' `shades` by id, the `fixed` tokens, and the article's `characters`.
  * @param {Trace} trace @returns {ReadStep[]}
  */
 export function readSteps(trace) {
-  const [characters, best] = [Array.from(trace.text), bestScore(trace)];
-  const [ruleCopied, fixed] = [copiedByRule(trace), constrained(trace)];
+  const [characters, best, fixed] = [Array.from(trace.text), bestScore(trace), fixedTokens(trace)];
   const scores = new Map(trace.keywords?.map(({ start, score }) => [start, score / best]));
   const shades = new Map(trace.steps?.[0]?.tokens.map(({ id, start }) => [id, scores.get(start)]));
   return (trace.steps ?? []).map((step, i, steps) => {
     const changes = new Map(step.changes?.map((change) => [change.id, change]));
     const before = steps[i - 1]?.tokens ?? [];
     const changed = (step.op === "delete" ? before : step.tokens).filter((t) => changes.has(t.id));
-    return { ...step, changes, changed, before, shades, ruleCopied, fixed, characters };
+    return { ...step, changes, changed, before, shades, fixed, characters };
   });
 }
 
@@ -79,11 +76,10 @@ export function stepWord(step, { id, text, tail }, i) {
   const node = word(text, kind, { "data-id": id, style: shade != null && `--ek-score: ${shade}` });
   if (kind === "reposition" && i < step.before.findIndex((token) => token.id === id))
     node.classList.add("ek-earlier");
-  const [fixed, byRule] = [step.fixed.get(id), ruleMade(step, id)];
   node.classList.toggle("ek-tail", Boolean(tail));
-  node.classList.toggle("ek-by-rule", byRule);
-  if (fixed) node.classList.add(`ek-${fixed}`);
-  if (fixed || byRule) node.title = CONSTRAINT_STORIES[fixed] ?? RULE_STORY;
+  node.classList.toggle("ek-by-rule", ruleMade(step, id));
+  if (step.fixed.has(id)) node.classList.add(`ek-${step.fixed.get(id)}`);
+  node.title = overruling([step], id) || "";
   return node;
 }
 

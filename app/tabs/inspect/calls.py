@@ -69,6 +69,7 @@ def read_row(asked: Json) -> Json:
     """Checks a row, which may come from a file, and reads its words. It needs no model."""
     trace = _traced(asked)[1]
     return {
+        "trace": trace,  # with all that an older file leaves unmarked
         "histories": histories(trace),
         "tokens": [{"id": i, "start": a, "end": b} for i, (a, b) in summary_spans(trace).items()],
         "words": pickable_words(trace),

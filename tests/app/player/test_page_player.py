@@ -141,7 +141,7 @@ def test_a_tail_is_attached_to_its_word_whether_copied_or_written(play):
 
 def test_what_a_pin_or_a_ban_decided_is_not_shown_as_the_models(play):
     trace = EVERY_EDIT.model_copy(deep=True)
-    trace.pinned, trace.settings = [2], {"pin": "Ferry", "ban": "9,000, Stray"}
+    trace.pinned, trace.banned, trace.settings = [2], [1], {"pin": "Ferry", "ban": "9,000, Stray"}
     trace.steps[1].changes[0].by_rule = True
     page = play(trace)
     caption, detail = page.locator(".ek-caption"), page.locator(".ek-detail")

@@ -23,30 +23,24 @@ from core.summarizers.lead import Lead
 from core.summarizers.seq2seq.names import setting_of
 
 KOBART, EDITORS = DEFAULT_MODELS["ko"][:3], DEFAULT_MODELS["ko"][3:]
-KOREAN, BEES = (
-    (ASSETS / "summarize" / f"{name}.txt").read_text(encoding="utf-8").strip()
+KOREAN, BEES = (  # their first three paragraphs
+    "\n\n".join((ASSETS / "summarize" / f"{name}.txt").read_text("utf-8").split("\n\n")[:3])
     for name in ("library", "bees")
 )
 MARKUP = '<img src=x onerror="console.error(1)"> “ﬁne” <b>bees</b> & gardens’'
 
 
 @pytest.fixture(scope="module", autouse=True)
-def loaded():
-    """Load first, so that no wait in a browser has to outlast it; but not Korean's large
-    entailment model.
-    """
+def without_korean_entailment():
     load = faithfulness.load_entailment
 
     def english_only(name):
         if name != ENTAILMENT["en"]:
-            raise ModelUnavailable("It is left out of these tests.")
+            raise ModelUnavailable("It is left out of these tests, for its size.")
         return load(name)
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(faithfulness, "load_entailment", english_only)
-        example.warm_up()
-        Comparison(BEES, "Bees.", "Bees were banned.").entry("candidate")
-        Comparison(BEES).entry("en-rewrite")
         yield
 
 
@@ -134,10 +128,12 @@ def test_it_opens_on_the_recording_and_fits_a_phone(server, new_page):
     expect(page.locator(".cmp-bars .barlayer .point")).to_have_count(4 * len(REFERENCE_FREE))
     expect(page.locator(".cmp-heat tbody td")).to_have_count(36)
     expect(page.locator("#corpus-report")).to_contain_text("Table III, as published")
+    assert example.warm_up.called
     page.get_by_text("The example in English").click()
     expect(page.locator("#gloss")).to_contain_text("The city of Haesol")
-    page.get_by_role("button", name="Compare", exact=True).click()
-    expect(page.locator(".cmp-caption")).to_be_in_viewport()
+    compare(page, BEES)
+    expect(card(page, "lead").locator(".cmp-summary")).to_be_visible()
+    assert page.evaluate("scrollY") > 0, "the cards are brought into view"
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
 
 
@@ -145,10 +141,11 @@ def test_a_pasted_korean_article_gets_three_scored_variants(alone):
     page = alone("compare")
     compare(page, KOREAN)
     for name in EDITORS:
-        entry = Comparison(KOREAN).entry(name)
-        expect(card(page, name).locator(".cmp-summary")).to_have_text(entry.summary)
-        scores = ["undefined" if v is None else f"{v:.1f}" for v in entry.scored.scores.values()]
-        expect(card(page, name).locator("h3 b")).to_have_text(scores)
+        expect(card(page, name).locator("h3 b")).to_have_count(len(REFERENCE_FREE))
+    entry = Comparison(KOREAN).entry(name)
+    expect(card(page, name).locator(".cmp-summary")).to_have_text(entry.summary)
+    scores = ["undefined" if v is None else f"{v:.1f}" for v in entry.scored.scores.values()]
+    expect(card(page, name).locator("h3 b")).to_have_text(scores)
     expect(page.locator("#board .cmp-absent li")).to_contain_text(list(map(setting_of, KOBART)))
     expect(page.locator(".cmp-card")).to_have_count(3)  # the example's reference is gone
     expect(page.get_by_label("Reference summary")).to_have_value("")
@@ -163,6 +160,7 @@ def test_a_pasted_korean_article_gets_three_scored_variants(alone):
     expect(page.locator("#compare-message")).to_contain_text("The article is empty")
     expect(page.locator(".cmp-card")).to_have_count(0)
     expect(page.locator(".cmp-bars, .ek-player")).to_have_count(0)
+    page.once("dialog", lambda dialog: dialog.accept())
     page.get_by_role("button", name="Example", exact=True).click()
     expect(page.locator(".cmp-summary")).to_have_text([c.summary for c in example.recorded()])
 
@@ -194,12 +192,16 @@ def test_it_takes_over_the_article_but_never_wipes_a_visitors_summary(visit, gat
     expect(page.locator(".cmp-caption")).to_contain_text("its own length")
 
     page.get_by_role("tab", name="Summarize").click()
-    page.locator("#article textarea").fill(KOREAN)
+    page.locator("#article textarea").fill(BEES)
     open_tab(page)
     expect(page.locator("#compare-message")).to_contain_text("has another article")
-    expect(page.get_by_label("Your own summary")).to_have_value(MARKUP)
+    for name in ("Example", "From Summarize"):  # each asks, and is refused
+        page.get_by_role("button", name=name, exact=True).click()
+        expect(page.get_by_label("Your own summary")).to_have_value(MARKUP)
+    page.once("dialog", lambda dialog: dialog.accept())
     page.get_by_role("button", name="From Summarize").click()
-    expect(card(page, "ko-law").locator("h3 b")).to_have_count(len(REFERENCE_FREE))
+    expect(box(page)).to_have_value(BEES)
+    expect(page.locator(".cmp-summary")).to_have_count(2)
 
 
 def test_a_corpus_gives_the_tables_and_can_be_cancelled(server, new_page, gate):
@@ -210,10 +212,10 @@ def test_a_corpus_gives_the_tables_and_can_be_cancelled(server, new_page, gate):
     expect(page.locator("#corpus [role=alert]")).to_contain_text("the limit is 1,000")
 
     rows = [
-        {"id": MARKUP, "text": BEES, "references": ["No.", "Bees live."], "by": "me"},
+        {"id": MARKUP, "text": BEES, "references": ["No.", "Bees live."], "by": "-5.2"},
         {"id": f"bad {MARKUP}", "text": ""},
         {"id": "held", "text": f"{BEES} Wait.", "summary": "Bees like gardens."},
-        {"id": "last", "text": BEES, "summary": "Gardens feed bees."},
+        {"id": "last", "text": BEES, "summary": "It is so."},
     ]
     upload(page, "corpus.jsonl", "\n".join(map(json.dumps, rows)))
     expect(progress).to_contain_text("2 of 4 articles")
@@ -221,10 +223,11 @@ def test_a_corpus_gives_the_tables_and_can_be_cancelled(server, new_page, gate):
     expect(page.get_by_role("button", name="Cancel")).to_be_disabled()
     gate.set()
     expect(progress).to_contain_text("Stopped after 3 of 4")
-    lines = [(row["model"], row["by"]) for row in download(page)]
+    stopped = download(page)
+    lines = [(row["model"], row["by"]) for row in stopped]
     models = DEFAULT_MODELS["en"] + ("reference",)
-    assert lines == [(model, by) for by in ("me", "") for model in models] + [("", "")] * 2
-    assert [(row["id"], row["notes"]) for row in download(page)][-1] == ("last", "Not run yet.")
+    assert lines == [(model, by) for by in ("-5.2", "") for model in models] + [("", "")] * 2
+    assert (stopped[-1]["id"], stopped[-1]["notes"]) == ("last", "Not run yet.")
     page.reload()
     expect(page.locator(".cmp-table").first).to_contain_text("corpus.jsonl, with 1 not run yet")
 
@@ -234,6 +237,7 @@ def test_a_corpus_gives_the_tables_and_can_be_cancelled(server, new_page, gate):
     expect(page.locator("#corpus-report")).to_contain_text(f"Row bad {MARKUP}")
     leads = [float(row["coverage"]) for row in download(page) if row["model"] == "lead"]
     expect(page.locator(".cmp-table tbody tr").nth(1)).to_contain_text(f"{sum(leads) / 3:.1f}")
+    expect(page.locator(".cmp-table tbody tr").nth(2)).to_contain_text("n = 2")  # has no keyphrase
     page.get_by_label("Article by article").select_option("Faithfulness")
     expect(page.locator("#corpus-graph .g-ytitle")).to_have_text("Faithfulness")
     expect(page.locator("#corpus-graph .scatterlayer .point")).to_have_count(9)

@@ -162,9 +162,9 @@ def test_what_if_pins_by_mouse_and_bans_by_keyboard_and_a_kept_row_says_so(page)
 
     press(page, "Keep it as a row, and play it")
     page.locator(".ek-draft .ek-pinned").click()
-    expect(page.locator(".in-history")).to_contain_text("A pin, not the model, kept it.")
+    expect(page.locator(".in-history")).to_contain_text("A pin, not the model, keeps it.")
     page.locator(".ek-bin .ek-banned").first.click()
-    expect(page.locator(".in-history")).to_contain_text("A ban, not the model, deleted it.")
+    expect(page.locator(".in-history")).to_contain_text("A ban, not the model, deletes it.")
 
 
 def test_a_corpus_through_notes_save_and_load(page, tmp_path, monkeypatch):

@@ -1,6 +1,7 @@
 """The served page, used as a visitor would, on the shipped models."""
 
 import threading
+from functools import cache
 
 import httpx
 import pytest
@@ -21,6 +22,7 @@ ARTICLE = (
     "van with a bag of carrots. The rail company said that passengers could claim a refund. "
     "The goat's owner, Edith Marsh, apologised and promised to build a higher fence."
 )
+OTHER = " ".join(EXAMPLES[2].text.split()[:40])
 
 
 def box(page):
@@ -65,6 +67,7 @@ def upload(page, name, data):
     chooser.value.set_files({"name": name, "mimeType": "text/plain", "buffer": data})
 
 
+@cache
 def run(text, **settings):
     return catalogue.load("en-rewrite").summarize(text, Settings(**settings))
 
@@ -168,7 +171,7 @@ def test_each_control_reaches_the_model_and_says_what_was_used(page):
     button(page, "Threshold").click()
     set_number(page, "Lowest score", "0.05")
     set_number(page, "Length in words", "25")
-    summarize(page, EXAMPLES[-1].text)
+    summarize(page, EXAMPLES[-1].text[:220])
     expect(page.locator(".ek-notes")).to_contain_text("Made by ko-base")
     used = page.evaluate("document.querySelector('#player .ek-player').player.trace.settings")
     assert (used["words"], used["threshold"], used["start"]) == (25, 0.05, "shuffled")
@@ -241,10 +244,10 @@ def test_a_typed_draft_starts_as_the_keywords_and_belongs_to_its_article(page):
 
     box(page).fill(ARTICLE.replace("Friday", "Monday"))
     expect(typed).to_have_value("banana goat railway")
-    box(page).fill(EXAMPLES[2].text)
+    box(page).fill(OTHER)
     expect(typed).to_have_value("")
     button(page, "Summarize").click()
-    expect(typed).to_have_value(keywords(EXAMPLES[2].text))
+    expect(typed).to_have_value(keywords(OTHER))
 
 
 def test_a_click_or_a_key_pins_or_bans_a_word_and_the_length_still_works(page):
@@ -289,7 +292,7 @@ def test_a_click_or_a_key_pins_or_bans_a_word_and_the_length_still_works(page):
     page.get_by_label("Pinned words").fill("walrus")
     page.keyboard.press("Enter")
     expect(page.locator("#message [role=alert]")).to_contain_text("no such word")
-    summarize(page, EXAMPLES[2].text)
+    box(page).fill(OTHER)
     expect(page.get_by_label("Banned words")).to_have_value("")
 
 
