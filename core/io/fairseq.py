@@ -18,6 +18,7 @@ from core.text.pieces import join_pieces
 _LINE = re.compile(r"([STHDPI]|E(?=-\d+_))-(\d{1,15})(?:_(\d{1,9}))?(?:\s(.*))?")
 _SCORED = re.compile(r"\s*(-?(?:\d+\.?\d*(?:e[-+]?\d+)?|inf|nan))(?:\s(.*))?")
 _SIGN_OF_LOG = re.compile(r"(?m)^(?:H-\d+[\t ]+-?\d+\.\d+\s|S-(\d+)\t.*\n+[TH]-\1\b|E-\d+_\d+\t)")
+_COLOURS = re.compile(r"\x1b\[[\d;]*[mK]")  # of a log that was copied from a terminal
 _MOSES = {"&apos;": "'", "&quot;": '"', "&#91;": "[", "&#93;": "]", "&#124;": "|"}
 
 
@@ -57,7 +58,7 @@ def log_records(text: str, name: str) -> Iterator[Record]:
 def _samples(text: str) -> dict[int, _Sample]:
     samples: dict[int, _Sample] = defaultdict(dict)
     hypotheses = Counter[int]()
-    for number, line in enumerate(text.split("\n"), 1):
+    for number, line in enumerate(_COLOURS.sub("", text).split("\n"), 1):
         if not (found := _LINE.fullmatch(line.strip())):
             continue
         key, kind = int(found[2]), f"E{int(found[3])}" if found[1] == "E" else found[1]

@@ -88,9 +88,10 @@ def test_each_sample_is_a_row_in_the_order_of_the_ids():
         ("log.json", "\n".join(sorted(line.rstrip() for line in LINES))),
         ("log.md.gz", gzip.compress(LOG.encode())),
         ("pasted", LOG.replace("\t", "    ")),
+        ("coloured", LOG.replace("S-7", "\x1b[1;32mS-7\x1b[0m")),
         ("nbest", LOG.replace("S-2", "H-7\t-9.0\tno\nP-7\t0\nE-7_0\tno\nE-7_10\tno\nS-2")),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_a_log_is_the_same_however_it_was_saved(name, content):
     assert read(content, name) == read(LOG)
