@@ -7,10 +7,10 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
-from statistics import median
 from timeit import timeit
 from typing import Annotated
 
+import numpy as np
 import typer
 from playwright.sync_api import Browser
 
@@ -24,43 +24,16 @@ from core.summarizers.drafts import infer_trace
 from tools.benchmark.classroom import lecture, load
 from tools.benchmark.client import serving
 from tools.benchmark.log import log_lines
+from tools.benchmark.oversized import oversized_files
 from tools.browser import chromium
 
 ROWS = 1000  # of the run that is inspected
 BARE = "import gradio; gradio.Interface(str, 'text', 'text', analytics_enabled=False).launch()"
 SERVE = [sys.executable, "editksum.py", "serve"]
 
-# Each time ends when the next frame has been drawn.
-_MEASURE = """async () => {
-  const $ = (selector) => document.querySelector(selector);
-  const frame = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
-  const timed = async (act) => {
-    await new Promise((done) => setTimeout(done, 1000));
-    const began = performance.now();
-    await act();
-    await frame();
-    return performance.now() - began;
-  };
-  const set = (control, property, value, event) => {
-    control[property] = value;
-    control.dispatchEvent(new Event(event, { bubbles: true }));
-  };
-  const [file] = $("#bench").files;
-  const open = async () => {
-    const [picked, old] = [new DataTransfer(), $(".in-rowhead")];
-    picked.items.add(file);
-    set($("[aria-label='Saved runs'] input"), "files", picked.files, "change");
-    while (old.isConnected) await frame();
-  };
-  return {
-    "read and parse (the peer)": await timed(async () => JSON.parse(await file.text())),
-    "open, with its first row": await timed(open),
-    sort: await timed(() => $(".in-table th.ui-figure button").click()),
-    filter: await timed(() => set($("[aria-label=Flag]"), "value", "-", "input")),
-    search: await timed(() => set($("[aria-label=Search]"), "value", "police", "input")),
-  };
-}"""
+_NEXT_FRAME = "new Promise((done) => requestAnimationFrame(() => setTimeout(done)))"
 
+Act = Callable[[], object]
 Runs = Annotated[int, typer.Option(min=1, help="Take the median of so many.")]
 
 
@@ -115,10 +88,30 @@ def inspect(saved: Annotated[Path, typer.Argument()] = RECORDING, runs: Runs = 5
         page = browser.new_page()
         page.set_default_timeout(120_000)
         page.goto(f"{url}?tab=inspect")
-        page.locator(".in-steps .main-svg").first.wait_for()
-        page.evaluate("document.body.insertAdjacentHTML('beforeend', '<input id=bench type=file>')")
-        page.set_input_files("#bench", path)
-        _show([page.evaluate(_MEASURE) for _ in range(runs)])
+        tab, flags, words = page.locator("#inspect"), cycle(["-", ""]), cycle(["police", ""])
+        plain = browser.new_page()
+        plain.set_content("<input type=file>")
+        plain.set_input_files("input", path)
+
+        def open_run() -> None:
+            old = tab.locator(".in-rowhead").element_handle()
+            tab.get_by_label("Saved runs").locator("input").first.set_input_files(path)
+            old.wait_for_element_state("hidden")
+
+        parse = "async (input) => void JSON.parse(await input.files[0].text())"
+        ways = {
+            "read and parse (the peer)": lambda: plain.eval_on_selector("input", parse),
+            "open, with its first row": open_run,
+            "sort": lambda: tab.locator("th.ui-figure button").first.dispatch_event("click"),
+            "filter": lambda: tab.get_by_role("combobox", name="Flag").select_option(next(flags)),
+            "search": lambda: tab.get_by_label("Search").fill(next(words)),
+        }
+        _race(ways, runs, lambda: page.evaluate(_NEXT_FRAME))
+
+
+def oversized() -> None:
+    """What small files that unpack to a great deal cost to read."""
+    say_table(oversized_files())
 
 
 def _run(*arguments: str) -> None:
@@ -132,25 +125,20 @@ def _open(browser: Browser, command: Sequence[str], selector: str) -> None:
         page.locator(selector).first.wait_for()
 
 
-def _race(ways: Mapping[str, Callable[[], object]], runs: int) -> None:
-    """Time each in turn. The first turn fills the caches, and isn't counted."""
-    turns = [
-        {n: 1000 * timeit(way, "gc.enable()", number=1) for n, way in ways.items()}
-        for _ in range(1 + runs)
-    ]
-    _show(turns[1:])
+def _race(ways: Mapping[str, Act], runs: int, settle: Act = lambda: None) -> None:
+    """Time each in turn, the peer first, until `settle` returns. A first turn fills the caches."""
 
+    def milliseconds(way: Act) -> float:
+        return 1000 * timeit(lambda: (way(), settle()), "gc.enable()", number=1)
 
-def _show(turns: Sequence[Mapping[str, float]]) -> None:
-    """Each turn has milliseconds by name, the peer's first."""
-    medians = {name: median(turn[name] for turn in turns) for name in turns[0]}
-    peer = next(iter(medians.values()))
-    rows = ([name, f"{taken:.0f} ms", f"{taken / peer:.2f}"] for name, taken in medians.items())
+    turns = [list(map(milliseconds, ways.values())) for _ in range(1 + runs)]
+    times = np.median(turns[1:], axis=0)
+    rows = ([n, f"{t:.0f} ms", f"{t / times[0]:.2f}"] for n, t in zip(ways, times, strict=True))
     say_table([["", "median", "ratio to the peer"], *rows])
 
 
 if __name__ == "__main__":
     commands = typer.Typer(add_completion=False)
-    for command in (load, lecture, startup, inspect, log):
+    for command in (load, lecture, startup, inspect, log, oversized):
         commands.command()(command)
     commands()

@@ -19,7 +19,6 @@ import httpx
 import numpy as np
 import psutil
 import typer
-from gradio_client import Client
 from playwright.sync_api import Request
 
 import editksum
@@ -173,22 +172,14 @@ def _load_every_model(room: Classroom) -> None:
 
 
 def _time_route(room: Classroom, count: int) -> None:
-    """Each article in turn: by a call in this process, over HTTP, and through Gradio's client."""
-    client = Client(room.url, verbose=False, analytics_enabled=False)
-    ways: list[Callable[[str], Any]] = [
-        editksum.summarize,
-        partial(room.visitors[0].call, "summarize"),
-        partial(client.predict, api_name="/summarize"),
-    ]
+    """Each article in turn, by a call in this process and over HTTP."""
+    ways = editksum.summarize, partial(room.visitors[0].call, "summarize")
     for text in SHORT:
         editksum.summarize(text)
     texts = [text + _mark() for text in islice(cycle(ARTICLES), count)]
-    direct, route, polled = np.array([[room.wait_for(way, t) for way in ways] for t in texts]).T
-    client.close()
+    direct, route = np.array([[room.wait_for(way, text) for way in ways] for text in texts]).T
     room.note("Direct call, median", f"{median(direct):.3f} s")
-    room.note("/summarize, median", f"{median(route):.3f} s")
-    room.note("The route adds, median", f"{median(route - direct):.3f} s", "at most 0.1 s")
-    room.note("The same through gradio_client", f"{median(polled - direct):.3f} s")
+    room.note("/summarize adds, median", f"{median(route - direct):.3f} s", "at most 0.1 s")
 
 
 def _crowd(room: Classroom, each: int) -> None:
@@ -227,7 +218,7 @@ def _watch_memory(room: Classroom, requests: int) -> None:
 
 
 def _watch_browser(room: Classroom, article: str) -> list[str]:
-    """The files that a visit fetches. It also counts the requests that scrubbing makes."""
+    """The files that a visit fetches."""
     sent: list[Request] = []
     with chromium() as browser:
         page = browser.new_page()
@@ -237,12 +228,8 @@ def _watch_browser(room: Classroom, article: str) -> list[str]:
         page.locator("#summarize").get_by_role("button", name="Summarize", exact=True).click()
         page.locator("#player .ek-article", has_text=article[:60]).wait_for()
         page.wait_for_timeout(3000)  # for the files of the other tabs
-        before = len(sent)
-        for key in ["Home", *["ArrowRight"] * 5, "End"]:
-            page.locator("#player .ek-slider").press(key)
-        room.note("Requests made by scrubbing", len(sent) - before, "0")
-        fetched = [r.url for r in sent if r.method == "GET" and r.url.startswith(room.url)]
-    return [each for each in fetched if "heartbeat" not in each]
+    fetched = (each.url for each in sent if each.method == "GET")
+    return [url for url in fetched if url.startswith(room.url) and "heartbeat" not in url]
 
 
 def _mark() -> str:

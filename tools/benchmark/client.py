@@ -64,22 +64,23 @@ class Visitor:
         self.session = uuid.uuid4().hex
         config = self.http.get("config").json()
         self.parts = {part["props"].get("elem_id"): part["id"] for part in config["components"]}
-        self.events = [event for event in config["dependencies"] if event["backend_fn"]]
+        self.routes = {event["api_name"]: event["id"] for event in config["dependencies"]}
 
     def call(self, route: str, *arguments: Any) -> Any:
-        event = next(event for event in self.events if event["api_name"] == route)
-        *_, result = self._send(event, list(arguments))
-        return result[0]
+        """A call of the API, through Gradio's queue."""
+        session = {"session_hash": self.session}
+        self._post("queue/join", fn_index=self.routes[route], data=arguments)
+        with self.http.stream("GET", "gradio_api/queue/data", params=session) as stream:
+            said = [json.loads(line.removeprefix("data: ")) for line in stream.iter_lines() if line]
+        last = next((message for message in said if "success" in message), {})
+        if not last.get("success"):
+            raise Refused(last.get("output", last))
+        return last["output"]["data"][0]
 
     def ask(self, tab: str, function: str, **asked: Any) -> Json:
         """A call of a tab's script. The answer has its `value` or its `error`."""
         body = {"component_id": self.parts[tab], "fn_name": function, "data": asked}
-        answer = self.http.post(
-            "gradio_api/component_server/", json=body | {"session_hash": self.session}
-        )
-        if answer.is_error:
-            raise Refused(answer.text)
-        return dict(json.loads(answer.json()))
+        return dict(json.loads(self._post("component_server/", **body)))
 
     def summarize(self, article: str) -> Trace:
         """Paste an article and press Summarize."""
@@ -101,17 +102,8 @@ class Visitor:
             raise Refused(answer["error"])
         return answer["value"]
 
-    def _send(self, event: Json, data: list[Any]) -> Iterator[list[Any]]:
-        """Each update of the outputs. The first and last are whole, and the rest differences."""
-        session = {"session_hash": self.session}
-        asked = {"fn_index": event["id"], "data": data, **session}
-        joined = self.http.post("gradio_api/queue/join", json=asked)
-        if joined.is_error:
-            raise Refused(joined.text)
-        with self.http.stream("GET", "gradio_api/queue/data", params=session) as stream:
-            for line in filter(None, stream.iter_lines()):
-                message = json.loads(line.removeprefix("data: "))
-                if message.get("success") is False:
-                    raise Refused(message.get("output", message))
-                if "output" in message:
-                    yield message["output"]["data"]
+    def _post(self, path: str, **body: Any) -> Any:
+        answer = self.http.post(f"gradio_api/{path}", json=body | {"session_hash": self.session})
+        if answer.is_error:
+            raise Refused(answer.text)
+        return answer.json()

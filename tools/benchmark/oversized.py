@@ -1,4 +1,4 @@
-"""`python -m tools.oversized`: what small files that unpack to a great deal cost to read."""
+"""What small files that unpack to a great deal cost to read."""
 
 import subprocess
 import sys
@@ -8,8 +8,6 @@ from pathlib import Path
 
 import pyarrow
 from pyarrow.parquet import write_table
-
-from app.cli.output import say_table
 
 # In a process of its own, so that the peak memory is this file's.
 _READ = r"""
@@ -56,7 +54,3 @@ def _write_docx(path: Path, oversized: bool) -> None:
     body = "<p><r><t>It sank.</t></r></p>" + "<p/>" * (150_000 if oversized else 0)
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("word/document.xml", f"<document><body>{body}</body></document>")
-
-
-if __name__ == "__main__":
-    say_table(oversized_files())
