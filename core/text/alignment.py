@@ -1,7 +1,11 @@
-"""Where in the article each word of a summary comes from, worked out from the words alone."""
+"""Where in its source each word of a summary comes from, worked out from the words alone.
+
+`best_positions` is the one search. Flags, metrics and training differ only in what they offer it.
+"""
 
 import heapq
 from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -12,13 +16,42 @@ from core.text.summary import read_summary
 
 MAX_SOURCES = 8  # the article's sentences that one of the summary's is tried against
 MAX_HOLDERS = 200  # of one word, that get its vote
-BEAM = 16
-MAX_POSITIONS = 40  # tried for one word, beside those that carry a run on
+BEAM = 40  # alignments that the search keeps, and positions that it tries for one word
 
-# A match gains 2 for a content word and 1 for another. These are what a jump costs.
+# What a jump costs: forward, for each word passed over, backward, and to another sentence.
 _SKIP, _SKIP_EACH, _BACK, _LEAP = 0.6, 0.02, 2.2, 3.6
+SURE = 10.0  # a gain that is worth any jump
 
-_Path = tuple[int, int, "_Path"] | None  # a word, its position, and the matches before it
+Offers = Mapping[int, float]  # the source positions that a word may take, each with its gain
+Positions = tuple[int | None, ...]
+
+
+def best_positions(words: Iterable[Offers], sentence: Sequence[int], once: bool) -> Positions:
+    """Each word's position, or None, such that the gains less the cost of the jumps are highest.
+
+    `sentence` numbers the sentence of each source position. With `once`, no position is shared.
+    """
+    beam: dict[int, tuple[float, Positions]] = {-1: (0.0, ())}  # by the last position taken
+    for offers in words:
+        grown = {last: (score, (*taken, None)) for last, (score, taken) in beam.items()}
+        for position in (p for n, p in enumerate(offers) if n < BEAM or p - 1 in beam):
+            for last, (score, taken) in beam.items():
+                score += offers[position] - _jump(sentence, last, position)
+                better = position not in grown or score > grown[position][0]
+                if better and not (once and position in taken):
+                    grown[position] = score, (*taken, position)
+        beam = dict(heapq.nlargest(BEAM, grown.items(), key=lambda state: state[1][0]))
+    return next(iter(beam.values()))[1]
+
+
+def _jump(sentence: Sequence[int], last: int, position: int) -> float:
+    if last < 0:
+        return 0.05 if position and sentence[position - 1] == sentence[position] else 0.0
+    if sentence[last] != sentence[position]:
+        return _SKIP if position == last + 1 else _LEAP
+    if position <= last:
+        return _BACK
+    return 0.0 if position == last + 1 else _SKIP + _SKIP_EACH * (position - last)
 
 
 @dataclass
@@ -67,34 +100,22 @@ class Alignment:
 def align(text: str, written: str) -> Alignment:
     article = read_prose(text, detect_language(text))
     summary = read_summary(written, article)
-    positions: list[int | None] = [None] * len(summary.words)
+    numbers, positions = [word.sentence for word in article.words], list[int | None]()
     for sentence in summary.sentences:
-        path = _best_path(article, summary, sentence)
-        while path:
-            i, positions[i], path = path
+        words = summary.words[sentence.start : sentence.stop]
+        positions += best_positions(_offers(article, words), numbers, once=False)
     return Alignment(article, summary, positions)
 
 
-def _best_path(article: Prose, summary: Prose, sentence: range) -> _Path:
-    """A beam search for the reading that matches most with the fewest jumps."""
-    offered: dict[str, list[int]] = {}
-    for number in _likely_sources(article, [summary.words[i] for i in sentence]):
+def _offers(article: Prose, words: list[ProseWord]) -> Iterable[Offers]:
+    """A match gains 2 for a content word and 1 for another, and a little for the same spelling."""
+    places = defaultdict(list)
+    for number in _likely_sources(article, words):
         for position in article.sentences[number]:
-            offered.setdefault(article.words[position].key, []).append(position)
-
-    beam: dict[int, tuple[float, _Path]] = {-1: (0.0, None)}  # by the last position matched
-    for i in sentence:
-        word = summary.words[i]
-        positions = offered.get(word.key, [])
-        onward = [position for position in positions[MAX_POSITIONS:] if position - 1 in beam]
-        grown = dict(beam)  # the word may also match nothing
-        for position in positions[:MAX_POSITIONS] + onward:
-            gain = 1 + word.content + 0.1 * (article.words[position].folded == word.folded)
-            score, last = max((beam[at][0] - _jump(article, at, position), at) for at in beam)
-            if position not in grown or score + gain > grown[position][0]:
-                grown[position] = score + gain, (i, position, beam[last][1])
-        beam = dict(heapq.nlargest(BEAM, grown.items(), key=lambda state: state[1][0]))
-    return next(iter(beam.values()))[1]
+            places[article.words[position].key].append(position)
+    for word in words:
+        gain = 2 if word.content else 1
+        yield {p: gain + 0.1 * (article.words[p].folded == word.folded) for p in places[word.key]}
 
 
 def _likely_sources(article: Prose, words: list[ProseWord]) -> list[int]:
@@ -106,13 +127,3 @@ def _likely_sources(article: Prose, words: list[ProseWord]) -> list[int]:
             votes[number] += len(holders) ** -0.5
     ranks = ((-vote, abs(len(article.sentences[n]) - len(words)), n) for n, vote in votes.items())
     return [number for _, _, number in heapq.nsmallest(MAX_SOURCES, ranks)]
-
-
-def _jump(article: Prose, last: int, position: int) -> float:
-    if last < 0:
-        return 0.0 if article.opens(position) else 0.05
-    if article.words[last].sentence != article.words[position].sentence:
-        return _SKIP if position == last + 1 else _LEAP
-    if position <= last:
-        return _BACK
-    return 0.0 if position == last + 1 else _SKIP + _SKIP_EACH * (position - last)

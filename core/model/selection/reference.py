@@ -8,6 +8,7 @@ import numpy as np
 
 from core.editing.draft import Content
 from core.model.selection.planning import Gains, Plan, best_plans
+from core.text.alignment import SURE, best_positions
 from core.text.article import Article, read_article
 from core.text.language import Language
 from core.text.words import fold
@@ -48,29 +49,11 @@ class Reference:
 def anchor_reference(
     article: Article, words: Sequence[str], alike: Callable[[str, str], bool] = operator.eq
 ) -> list[Content]:
-    """Tie the reference's words to the article, longest shared runs first; the rest are free."""
+    """The reference's words, each at a source position if the article has one left for it."""
     source, target = [fold(word) for word in article.words], [fold(word) for word in words]
-    same = np.array([[alike(own, word) for own in source] for word in target])
-    positions: list[int | None] = [None] * len(target)
-    while same.any():
-        runs = np.zeros((len(target) + 1, len(source) + 1))
-        for i, row in enumerate(same):
-            runs[i + 1, 1:] = (runs[i, :-1] + 1) * row
-        longest = np.argwhere(runs == runs.max()).tolist()
-        length = int(runs.max())
-        i, j = min(longest, key=lambda end: _detour(positions, end[0] - 1, end[1] - 1))
-        positions[i - length : i] = range(j - length, j)
-        same[i - length : i], same[:, j - length : j] = False, False
+    # The search tries the first positions that it is offered: those in the sentences most alike.
+    shared = np.bincount(article.sentence, np.isin(source, target) & article.content)
+    order = np.argsort(-shared[article.sentence], kind="stable").tolist()
+    offers = ({p: SURE for p in order if alike(source[p], word)} for word in target)
+    positions = best_positions(offers, article.sentence.tolist(), once=True)
     return article.respell(zip(words, positions, strict=True))
-
-
-def _detour(positions: Sequence[int | None], i: int, position: int) -> int:
-    """How far `position` lies from between the positions of the tied words around word `i`."""
-    before = next((p for p in reversed(positions[:i]) if p is not None), None)
-    after = next((p for p in positions[i + 1 :] if p is not None), None)
-    return _gap(before, position) + 2 * _gap(position, after)
-
-
-def _gap(first: int | None, second: int | None) -> int:
-    """The distance between two positions, and 100 more if they are out of order."""
-    return 0 if first is None or second is None else abs(second - first) + 100 * (second <= first)
