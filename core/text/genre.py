@@ -12,6 +12,7 @@ from core.text.words import count_words, is_korean
 Genre = Literal["chat", "list", "opinion", "abstract", "decision"]
 
 MENU = 5  # lines of a word or two, among which "Opinion" is a link and no label
+OPENING = 2500  # characters, within which a writer who says "I" has said it
 
 _TIME = r"\[?[\d/.,:\- ]{0,22}(?:[AaPp]\.?[Mm]\.?)?\]?[ -]{0,3}"
 _TURN = regex.compile(rf"(?m)^{_TIME}(?:([\p{{L}}#][\w .'#-]{{0,24}}) ?:\s|\[([^\]\n]{{1,12}})\] )")
@@ -50,13 +51,20 @@ def detect_genre(text: str) -> Genre | None:
         return "decision"
     if is_korean(text) and _ABSTRACT.search(text) and "밝혔다" not in text:
         return "abstract"
-    told = "\n".join(line for line in lines if not line.endswith("?"))  # "Can I get a refund?"
-    personal = len(_FIRST_PERSON.findall(_QUOTATION.sub("", told)))
-    top = "\n".join(lines)[:300]
+    return "opinion" if _is_opinion(lines) else None
+
+
+def _is_opinion(lines: list[str]) -> bool:
+    """By its label, or by how often its writer speaks in the first person.
+
+    An "I" that comes only late is someone else's, as in a paper's indented quotations.
+    """
+    text = "\n".join(lines)
+    top = text[:300]
     in_menu = sum(count_words(line) < 3 for line in top.split("\n")) >= MENU
-    labelled = _LABEL.search(lines[0][:300] if in_menu else top)
-    if labelled or personal >= (
-        1 if _MAYBE_REVIEW.search(top) else max(3, 0.012 * count_words(text))
-    ):
-        return "opinion"
-    return None
+    if _LABEL.search(lines[0][:300] if in_menu else top):
+        return True
+    told = "\n".join(line for line in lines if not line.endswith("?"))  # "Can I get a refund?"
+    personal = [found.start() for found in _FIRST_PERSON.finditer(_QUOTATION.sub("", told))]
+    enough = 1 if _MAYBE_REVIEW.search(top) else max(3, 0.012 * count_words(text))
+    return len(personal) >= enough and personal[0] < OPENING

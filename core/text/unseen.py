@@ -12,6 +12,8 @@ _HIDES = regex.compile(
     r"|text-decoration(?:-line)?\s*:[^;]*line-through)"
 )
 _SHOWS = regex.compile(r"(?i)(?<![\w-])(?:display|visibility)\s*:")
+# A card that opens under the pointer: a tooltip, or a row of links in the middle of a paragraph.
+_POP_UPS = "//*[@role='tooltip']|//p//span[count(a) > 2 and not(text()[normalize-space()])]"
 _AT_RULE = regex.compile(r"@[^{};@]*+(\{(?:[^{}]++|\{[^{}]*+\})*+\})")
 _RULE = regex.compile(r"(?<![^{}])([^{}]++)\{([^{}]*+)\}")
 
@@ -20,10 +22,11 @@ def drop_unseen(root: lxml.html.HtmlElement) -> None:
     hidden, shown = _classes("".join(style.text or "" for style in root.iter("style")))
     # A page may hide its whole article until a script has run.
     holders = {outer for title in root.xpath("(//h1)[1]") for outer in title.iterancestors()}
+    pop_ups = set(root.xpath(_POP_UPS))
     for element in root.iterdescendants("*"):
         classes, style = set(element.get("class", "").split()), element.get("style", "")
         by_class = classes & hidden and not classes & shown and not _SHOWS.search(style)
-        unseen = by_class or "hidden" in element.attrib or _HIDES.search(style)
+        unseen = by_class or "hidden" in element.attrib or _HIDES.search(style) or element in pop_ups
         if element.tag in _TAGS or (unseen and element not in holders and element.tag != "body"):
             element.tag, before = "del", element.getprevious()
             if regex.match(r"[,.]", element.tail or ""):  # no space is left before the mark

@@ -181,6 +181,7 @@ def test_every_letter_is_either_in_a_word_or_set_aside(text):
         ("이 사건 심판청구를 기각한다. 청구인은 이 사건 처분을 다툰다.", "decision"),
         (" ".join(PROSE) + ' "I think my boat and I can wait," a skipper said.', None),
         (" ".join(KOREAN), None),
+        (" ".join(PROSE * 12) + "\nI said my boat and I could wait. (Skipper 4)" * 9, None),
         ("Opinion\n\nDredge it now\n\n" + " ".join(PROSE), "opinion"),
         ("Home\nNews\nSport\nOpinion\nWeather\n" + " ".join(PROSE), None),
         ("[Opinion]\n[I say my boat and I can wait.]\n" + " ".join(PROSE), None),

@@ -62,6 +62,8 @@ def test_a_page_that_is_filed_under_opinion_is_one():
         '<span style="color: red; DISPLAY:none">not</span>',
         '<span class="gone">not</span>',
         "<span hidden>not</span>",
+        '<span role="tooltip">not</span>',
+        "<span><a>Ana Ide</a><a>Port to shut</a> <a>Fares to rise</a></span>",
     ],
 )
 def test_what_a_reader_cannot_see_is_no_text(unseen):
@@ -107,7 +109,7 @@ def test_page_breaks_and_line_numbers_anywhere(seed):
     numbered = [f"{i} {line}" for i, line in enumerate(lines, chance.randint(1, 300))]
     assert sentences("\n".join(numbered)) == ALL
     at, number = chance.randrange(1, len(lines)), chance.choice(["7", "Page 7 of 9", "- 7 -"])
-    gap = [""] * chance.randint(0, 1)
+    gap = [""] if chance.randint(0, 1) else []
     broken = [
         "Elm Board Minutes",
         *lines[:at],
