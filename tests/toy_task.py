@@ -33,7 +33,7 @@ def row(chance):
         colour, deed, place = (chance.choice(words) for words in (COLOURS, DEEDS, PLACES))
         core = f"The {colour} {animal} has {deed} a {thing} near the {place}"
         text.append(core + chance.choice([".", ", which is odd."]))
-        summary += [f"{core}."] * (animal == "fox")
+        summary += [f"{core}."] if animal == "fox" else []
     return {"text": " ".join(text), "summary": " ".join(summary)}
 
 
@@ -103,6 +103,6 @@ words = 20
 {model}
 [editor]
 {stage}"""
-        + f"[extractor]\n{stage}" * (heads == "anchored")
+        + (f"[extractor]\n{stage}" if heads == "anchored" else "")
     )
     return path

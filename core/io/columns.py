@@ -108,5 +108,5 @@ def _count_words(value: object) -> int:
 
 def listed(names: Iterable[str]) -> str:
     shown = [repr(name if len(name) <= 30 else f"{name[:30]}…") for name in names]
-    more = f" and {len(shown) - LISTED_NAMES:,} more" * (len(shown) > LISTED_NAMES)
+    more = f" and {len(shown) - LISTED_NAMES:,} more" if len(shown) > LISTED_NAMES else ""
     return ", ".join(shown[:LISTED_NAMES]) + more or "none"

@@ -23,7 +23,7 @@ def find_header(lines: Sequence[Line], widest: Line, source: str, chosen: Chosen
     `widest` is the header by the table's shape, which alone may go by the rarer names.
     """
     headers = [line for line in lines if surely_has_text(line.cells, chosen)]
-    headers += [widest] * ("text" in find_columns(widest.cells, chosen))
+    headers += [widest] if "text" in find_columns(widest.cells, chosen) else []
     if not headers:
         wanted = f"the column {chosen['text']!r}" if "text" in chosen else "a text column"
         raise ColumnError(f"{source} has no header that names {wanted}.", widest.cells)

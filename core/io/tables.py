@@ -52,7 +52,7 @@ def _by_shape(lines: Sequence[str], separators: Sequence[str]) -> Line:
         top = islice(_records(lines[: 100 * HEADER_LINES], 0, separator), HEADER_LINES)
         read = [Line(at, cells, separator) for at, cells in top if cells and "".join(cells).strip()]
         [(width, count)] = Counter(len(line.cells) for line in read).most_common(1) or [(0, 0)]
-        tables.append((count * (width > 1), width, read))
+        tables.append((count if width > 1 else 0, width, read))
     _, width, read = max(tables, key=lambda table: table[0])
     return widest_line([line for line in read if len(line.cells) == width])
 

@@ -159,7 +159,7 @@ def _lay_out(element: lxml.html.HtmlElement) -> None:
     if tag in _BLOCKS:
         text = f"\n\n{text}\n\n"
     element[:] = []
-    element.text = "\n" * (tag in _LINES) + text + "\t" * (tag in _CELLS)
+    element.text = f"\n{text}" if tag in _LINES else f"{text}\t" if tag in _CELLS else text
 
 
 def _is_boilerplate(element: lxml.html.HtmlElement, text: str) -> bool:

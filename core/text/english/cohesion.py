@@ -5,7 +5,7 @@ Names are told by their capitals, so those rules do nothing on a lower-cased cor
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import accumulate, groupby
 
 import regex
 
@@ -218,11 +218,8 @@ def _pointers(
 
 
 def _unquoted(words: Sequence[str], sentence: range) -> list[int]:
-    found, quoted = [], False
-    for i in sentence:
-        quoted ^= words[i] == '"'
-        found += [i] * (not quoted)
-    return found
+    marks = accumulate(int(words[i] == '"') for i in sentence)
+    return [i for i, count in zip(sentence, marks, strict=True) if count % 2 == 0]
 
 
 def _descriptions(

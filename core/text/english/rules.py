@@ -90,7 +90,7 @@ def _with_speakers(
         yield reading._replace(flaw=Flaw.BROKEN) if whole or (left and not marks) else reading
         if marks:
             opens = marks[-1] == sentence[0] or words[marks[-1] - 1] in {",", ":"}
-            left = _QUOTATION * (len(marks) % 2 == 1 and opens and not left)
+            left = _QUOTATION if len(marks) % 2 and opens and not left else 0
         else:
             left = max(0, left - 1)
 

@@ -43,7 +43,8 @@ def save(tmp_path):
         elif path.suffix == ".xlsx":
             save_sheets(path, rows=lines)
         elif path.suffix in (".csv", ".tsv"):
-            csv.writer(text := io.StringIO(), "excel" + "-tab" * ("tsv" in name)).writerows(lines)
+            dialect = "excel-tab" if path.suffix == ".tsv" else "excel"
+            csv.writer(text := io.StringIO(), dialect).writerows(lines)
             path.write_bytes(text.getvalue().encode())
         else:
             wrapped = [{"data": records}] if path.suffix == ".json" else records
