@@ -24,7 +24,7 @@ def article_id(path: Path) -> str:
 
 
 def read_article(path: Path, warn: Callable[[str], object]) -> str:
-    """By the file's ending; `-` is standard input. `warn` is told what could not be read."""
+    """Read a file by its ending, or standard input for `-`. `warn` is told what is left out."""
     if str(path) == "-":
         return read_stream(sys.stdin.buffer, "Standard input", MAX_ARTICLE_BYTES)
     check_format(path)

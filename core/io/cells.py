@@ -11,7 +11,7 @@ Columns = dict[str, Any]  # by name; each value is one that JSON has
 
 
 def own_columns(record: Mapping[str, object]) -> Columns:
-    """Those that have a name. What JSON lacks, such as a date, becomes text, and NaN is None."""
+    """The cells that have a column name, as JSON values: a date becomes text, and NaN None."""
     return {_whole(name): _cell(value) for name, value in record.items() if name.strip()}
 
 
@@ -39,5 +39,5 @@ def _cell(value: object, depth: int = 0) -> object:
 
 
 def _whole(value: object) -> str:
-    """As text, with half of a character spelled out."""
+    """The value as text, with any lone surrogate written as an escape."""
     return str(value).encode(errors="backslashreplace").decode()

@@ -57,6 +57,6 @@ class CheckpointFolder:
 
 
 def _digest(recipe_file: Path) -> str:
-    """Of the settings alone, so that a comment may change."""
+    """A hash of the recipe's settings, which its comments don't change."""
     settings = json.dumps(tomllib.loads(read_text(recipe_file)), sort_keys=True, default=str)
     return hashlib.sha256(settings.encode()).hexdigest()

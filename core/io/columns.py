@@ -73,7 +73,7 @@ def find_columns(names: Iterable[str], chosen: Chosen) -> dict[str, str]:
 
 
 def surely_has_text(names: Iterable[str], chosen: Chosen) -> bool:
-    """By a chosen or a usual name. One such as "news" may as well be a title or a category."""
+    """Whether a column has the chosen or a usual name for text. "news" may be a category."""
     text = find_columns(names, chosen).get("text")
     return text is not None and ("text" in chosen or column_name(text) in USUAL_TEXT)
 

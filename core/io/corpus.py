@@ -81,7 +81,7 @@ def load_corpus(
     max_bytes: int = MAX_FILE_BYTES,
     where: Record | None = None,
 ) -> Corpus:
-    """Raises `InputError` for a bad file. `where` keeps only the rows with those values."""
+    """Read a corpus, or raise `InputError`. `where` keeps only the rows with those values."""
     if is_log(path):
         return log_corpus(read_text(path, max_bytes), path.name, chosen, max_rows)
     left_out: list[str] = []
@@ -128,7 +128,7 @@ def gather(
 
 
 def _is(cell: object, value: object) -> bool:
-    """A table has only text, so its true is "True" or "TRUE"."""
+    """Whether a cell has this value. A table has only text, so its true is "True" or "TRUE"."""
     return cell == value or (isinstance(value, bool) and str(cell).lower() == str(value).lower())
 
 

@@ -29,7 +29,7 @@ _HUB_ID = re.compile(r"(\w[\w.-]*/[\w-]+(?:\.\d[\w-]*)*)(?::(.+))?")  # no file'
 def read_data(
     data: Data, columns: Chosen | None, split: str | None, warn: Callable[[str], object]
 ) -> Corpus:
-    """`split` is for a hub id. `warn` is told what was left out, and doubts about the columns."""
+    """Read a corpus. `split` is for a hub id, and `warn` is told what is left out or in doubt."""
     chosen = check_chosen({} if columns is None else columns)
     hub = _HUB_ID.fullmatch(data) if isinstance(data, str) else None
     if hub and Path(hub[1]).parent.exists():
@@ -63,7 +63,7 @@ def _from_file(name: str, chosen: Chosen, warn: Callable[[str], object]) -> Corp
 
 
 def read_file(path: Path, chosen: Chosen, warn: Callable[[str], object], option: str) -> Corpus:
-    """One article is a corpus of one row, with no columns. `option` is what chooses those."""
+    """A corpus, or an article as a corpus of one row. A refusal calls `chosen` by `option`."""
     if is_corpus(path) or is_log(path):
         return load_corpus(path, chosen)
     if reads_as_log(text := read_article(path, warn)):  # from a pipe
@@ -99,7 +99,7 @@ def _record(item: object) -> Record | Broken:
 
 
 def _frame_records(frame: Any) -> Iterator[Record]:
-    """An index with a name is a column. Each of pandas' missing values becomes NaN."""
+    """A DataFrame's rows. A named index is a column, and each missing value becomes NaN."""
     if named := [name for name in frame.index.names if name and name not in frame.columns]:
         frame = frame.reset_index(named)
     names = [str(name) for name in frame.columns]
@@ -110,7 +110,7 @@ def _frame_records(frame: Any) -> Iterator[Record]:
 
 
 def _column_records(table: Mapping[Any, Any]) -> Iterator[Record]:
-    """A list for each column, which is what a slice of a hub data set is."""
+    """The rows of a dict with a list for each column, such as a slice of a hub data set."""
     if any(hasattr(part, "with_format") for part in table.values()):
         raise InputError(f"The data set has the splits {', '.join(map(str, table))}. Give one.")
     lengths = {len(part) if isinstance(part, list) else None for part in table.values()}

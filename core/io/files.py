@@ -23,12 +23,12 @@ _BINARY = re.compile(r"\x00|\A%PDF-")
 
 
 def suffix(path: Path) -> str:
-    """In lower case, and the one before a `.gz`."""
+    """The file's ending in lower case, leaving aside a `.gz`."""
     return Path(path.name.lower().removesuffix(".gz")).suffix
 
 
 def read_bytes(path: Path, max_bytes: int) -> bytes:
-    """A `.gz` file is unpacked, and the limit is on the result."""
+    """The file's bytes. A `.gz` file is unpacked, and the limit is on the result."""
     try:
         check_size(path.stat().st_size, path.name, max_bytes)
         with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as stream:

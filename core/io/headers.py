@@ -37,7 +37,7 @@ def find_header(lines: Sequence[Line], widest: Line, source: str, chosen: Chosen
 
 
 def widest_line(lines: Sequence[Line]) -> Line:
-    """The first with the most filled cells. pandas leaves the first column without a name."""
+    """The first line with the most filled cells, not counting pandas' nameless first column."""
     return max(
         lines,
         key=lambda line: sum(bool(cell.strip()) for cell in line.cells[1:]),
@@ -46,11 +46,11 @@ def widest_line(lines: Sequence[Line]) -> Line:
 
 
 def is_row(cells: list[str], header: Line) -> bool:
-    """A blank line is none, nor is the header again, as in files that were joined."""
+    """Whether the line is neither blank nor the header again, as in files that were joined."""
     return cells != header.cells and bool("".join(cells).strip())
 
 
 def by_column(cells: list[str], header: Line, needed: Iterable[str]) -> dict[str, str]:
-    """A row that ends early still has the `needed` columns, empty."""
+    """The cells by column name. If the row ends early, the `needed` columns are empty."""
     record = dict(zip(header.cells, cells, strict=False))
     return record | {name: "" for name in needed if name not in record}

@@ -25,7 +25,7 @@ def parse_json(text: str, name: str) -> Any:
 def json_records(text: str, name: str) -> Iterator[object]:
     """The records of a JSON document or of JSON Lines; for a broken line, its `InputError`.
 
-    Each goes by the other's suffix often enough that the content decides.
+    The content decides which it is, as each is often saved under the other's ending.
     """
     try:
         document = parse_json(text, name)

@@ -42,7 +42,7 @@ def _unwrapped(value: object, chosen: Chosen) -> list[object]:
 
 
 def _paper_records(paper: dict[str, Any]) -> Iterator[Record]:
-    """One for a paper's whole, and one for each of its sections."""
+    """An AI Hub paper's records: one for the whole, and one for each section."""
     about = {name: value for name, value in paper.items() if name not in _PAPER_PARTS}
     for part in _PAPER_PARTS:
         for pair in _listed(paper.get(part) or []):
@@ -53,7 +53,7 @@ def _paper_records(paper: dict[str, Any]) -> Iterator[Record]:
 
 
 def _sentences(text: list[Any]) -> list[object]:
-    """AI Hub's news and law keep paragraphs of `{"sentence": ...}`."""
+    """The sentences of AI Hub's news and law, whose paragraphs are lists of objects."""
     parts = (part for paragraph in text for part in _listed(paragraph))
     return [part.get("sentence") if isinstance(part, dict) else part for part in parts]
 

@@ -16,7 +16,7 @@ _OLD_OFFICE = b"\xd0\xcf\x11\xe0"  # an encrypted file of today has this contain
 
 @contextmanager
 def opened(path: Path, kind: str, max_bytes: int) -> Iterator[io.BytesIO]:
-    """The file's bytes, for a block whose library raises whatever it meets in a damaged file."""
+    """Give the file's bytes to a block, and report any error there as a damaged file."""
     data = read_bytes(path, max_bytes)
     if not data:
         raise InputError(f"{path.name} is empty.")
@@ -34,7 +34,7 @@ def opened(path: Path, kind: str, max_bytes: int) -> Iterator[io.BytesIO]:
 
 
 def check_unpacked(stream: io.BytesIO, name: str, max_bytes: int) -> None:
-    """Of a DOCX or XLSX file. zipfile unpacks no more than is declared."""
+    """Refuse a DOCX or XLSX file that declares too large a size. zipfile unpacks no more."""
     with zipfile.ZipFile(stream) as archive:
         parts = archive.infolist()
     pictures = sum(part.file_size for part in parts if "/media/" in part.filename)

@@ -28,7 +28,7 @@ def parquet_records(path: Path, chosen: Chosen, max_bytes: int) -> Iterator[Reco
 
 
 def _unpacked_size(stream: io.BytesIO, max_bytes: int) -> int:
-    """Without unpacking it. A value that is stored once counts wherever it stands."""
+    """Estimate the size in memory. A value that is stored once counts wherever it stands."""
     from pyarrow import compute, types
     from pyarrow.parquet import ParquetFile
 

@@ -43,7 +43,7 @@ def pdf_text(path: Path, warn: Callable[[str], object]) -> str:
 
 
 def _page_lines(page: pdfium.PdfPage) -> list[Line] | None:
-    """None for a page that is mostly a picture, with no more words than a stamp."""
+    """The page's lines, or None for a scan: mostly a picture, with no more words than a stamp."""
     lines = read_lines(page)
     if sum(len(line.text.split()) for line in lines) > STAMP_WORDS:
         return lines

@@ -47,7 +47,7 @@ class Block:
 
 
 def read_layout(pages: Sequence[Page], title: str) -> str:
-    """`title` is the one in the file's properties."""
+    """The text of the pages. `title` is the one in the file's properties."""
     running, blocks = _running_heads(pages), list[Block]()
     for page in pages:
         texts = without_line_numbers([line.text for line in page])
@@ -83,7 +83,7 @@ def _running_heads(pages: Sequence[Page]) -> set[tuple[str, int]]:
 
 
 def _in_order(blocks: list[Block]) -> list[Block]:
-    """The file's own order, but that nothing follows what stands below it in its column."""
+    """The blocks in the file's order, but each before any that stands below it in its column."""
     ordered: list[Block] = []
     for block in blocks[:MAX_BLOCKS]:
         top = block.lines[0]
@@ -152,7 +152,7 @@ def _run_on(blocks: list[Block]) -> list[Block]:
 
 
 def _resumes(before: Block, block: Block) -> bool:
-    """It starts in lower case, or at the top of a column after a line that is full."""
+    """Whether `block` continues `before`: in lower case, or atop a column after a full line."""
     last, first = before.lines[-1], block.lines[0]
     width = max(line.right - line.left for line in [*before.lines[-3:], first])
     full = last.right - last.left > 0.8 * width and not _is_names(Block(before.lines[-3:]).text)
@@ -210,7 +210,7 @@ def _is_names(text: str) -> bool:
 
 
 def _shown(block: Block, body: float) -> str:
-    """A heading stays as it is, so that the search can use its words."""
+    """The block as a line of text. A heading gets no brackets, so the search can use it."""
     if not block.prose:
         label = block.text.isalpha() and not block.lines[0].linked
         heading = (label or block.size > LARGE * body) and not is_sentence(block.text)
@@ -223,7 +223,7 @@ def _shown(block: Block, body: float) -> str:
 
 
 def _spelled(block: Block) -> str:
-    """A line end stays after a hyphen, for `hyphens.py` to judge."""
+    """The block's lines, joined. A line end stays after a hyphen, for `hyphens.py` to judge."""
     text = block.lines[0].text
     for line in block.lines[1:]:
         edge = text[-2:] + line.text[0]

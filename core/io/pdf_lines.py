@@ -30,7 +30,7 @@ class Line(NamedTuple):
 
 
 def read_lines(page: Any) -> list[Line]:
-    """In the file's own order, without text that runs sideways, such as a stamp in the margin."""
+    """The page's lines in the file's order, without sideways text such as a margin's stamp."""
     links, lines = list(_links(page)), list[list[Line]]()
     for run in _runs(page.get_textpage()):
         x, y = (run.left + run.right) / 2, run.base + run.size / 4
@@ -79,14 +79,14 @@ def _is_drop_cap(cap: Line, run: Line) -> bool:
 
 
 def _follows(line: list[Line], run: Line) -> bool:
-    """A bullet may stand far from its item."""
+    """Whether the run continues the line. A bullet may stand far from its item."""
     before, size = line[-1], max(line[-1].size, run.size)
     gap = 2 * GAP if len(line) == 1 and len(before.text) == 2 else GAP
     return abs(run.base - before.base) < 0.6 * size and -size < run.left - before.right < gap * size
 
 
 def _joined(runs: list[Line]) -> Line:
-    """The line's size is the largest that a quarter of its letters have."""
+    """The runs as one line, whose size is the largest that a quarter of its letters have."""
     letters = sorted((run for run in runs for _ in run.text), key=lambda run: run.size)
     main, text = letters[len(letters) * 3 // 4], ""
     for up, group in groupby(

@@ -44,7 +44,7 @@ class Row:
 
 @dataclass(frozen=True)
 class BadRow:
-    """One that could be read, and was then refused, keeps its `row` for another try."""
+    """A row that gave an error. If it could be read, `row` holds it for another try."""
 
     id: RowId
     error: str
@@ -54,14 +54,14 @@ class BadRow:
 
 
 class Broken(NamedTuple):
-    """What a file has in place of a record. What could be read of it may hold its id."""
+    """A record that can't be read. `record` is the part that could be, which may hold its id."""
 
     error: str
     record: Record = {}
 
 
 def make_row(record: Record | Broken, number: int, chosen: Chosen) -> Row | BadRow:
-    """A row without an id gets `number`, its position among the rows."""
+    """Check a record and make its row. One without an id gets `number`, its place in the file."""
     if isinstance(record, Broken):  # its cells may have slipped out of their columns
         return BadRow(make_row(record.record, number, chosen).id, record.error, place=number)
     found = find_columns(record, chosen)
@@ -93,7 +93,7 @@ def make_row(record: Record | Broken, number: int, chosen: Chosen) -> Row | BadR
 
 
 def is_whole(text: str) -> bool:
-    """JSON can hold half of a character, which can't be printed or saved."""
+    """Whether it has no lone surrogate, which JSON can hold but which can't be printed or saved."""
     return not _SURROGATE.search(text)
 
 

@@ -45,6 +45,6 @@ def load_saved(
 def check_numbers(
     what: str, numbers: Iterable[float | None], low: int = -LARGEST, high: int = LARGEST
 ) -> None:
-    """NaN fails too, and None passes."""
+    """Raise `ValueError` for NaN or a number out of range. None is allowed."""
     if not all(number is None or low <= number <= high for number in numbers):
         raise ValueError(f"{what} is not a number from {low:,} to {high:,}")

@@ -20,7 +20,7 @@ class Sheet:
     def __init__(
         self, names: Sequence[str], lines: Iterable[tuple[Mapping[str, Any], Columns]]
     ) -> None:
-        """A line is our cells, of which those in `names` are taken, and the user's own."""
+        """Each line is a pair: our cells, of which `names` are taken, and the user's columns."""
         lines = list(lines)
         own = list(dict.fromkeys(name for _, columns in lines for name in columns))
         self.names = list(names)
@@ -38,14 +38,14 @@ class Sheet:
         return file.getvalue()
 
     def to_pandas(self, numbers: Iterable[str]) -> Any:
-        """The columns in `numbers` are floats even where they are empty throughout."""
+        """A DataFrame, in which the columns in `numbers` are floats even if all are empty."""
         import pandas
 
         return pandas.DataFrame(self.rows, columns=self.names).astype(dict.fromkeys(numbers, float))
 
 
 def _inert(cell: object) -> object:
-    """A spreadsheet would run a text that starts like a formula, unless it is only a number."""
+    """The cell as CSV, with a `'` before any text that a spreadsheet would run as a formula."""
     if isinstance(cell, list | dict):
         return json.dumps(cell, ensure_ascii=False)
     if isinstance(cell, str) and _FORMULA.match(cell) and not _NUMBER.fullmatch(cell):

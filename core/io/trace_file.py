@@ -26,7 +26,7 @@ def read_trace(path: Path) -> Trace:
 
 
 def check_trace(trace: Trace) -> None:
-    """Raises `ValueError`."""
+    """Raise `ValueError` if a number is out of range, or a step isn't what it says."""
     tokens = [token for step in trace.steps for token in step.tokens]
     check_numbers("a token's id", (token.id for token in tokens))
     check_numbers("a step's round", (step.round for step in trace.steps), low=0)

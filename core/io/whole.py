@@ -1,7 +1,7 @@
 """Writing files whole or not at all, and never over someone's work.
 
-A writer may replace a file of the kind that it writes, unless that loses what a person added or
-another recipe trained. It says so by a `Loss`, which `--force` leaves out.
+A writer passes a `Loss` function, which says why an existing file must stay: it may hold a person's
+notes, or weights from another recipe. With `--force`, the writer passes none.
 """
 
 import os
@@ -69,7 +69,7 @@ def make_folder(folder: Path) -> Path:
 
 
 def is_stream(path: Path) -> bool:
-    """A pipe or a device, such as /dev/stdout, which a rename would destroy."""
+    """Whether it is a pipe or a device, such as /dev/stdout, which a rename would destroy."""
     return path.exists() and not path.is_file()
 
 

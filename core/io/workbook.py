@@ -20,7 +20,7 @@ warnings.filterwarnings("ignore", category=UserWarning, module="openpyxl")
 def workbook_records(
     path: Path, chosen: Chosen, max_bytes: int, warn: Callable[[str], object]
 ) -> Iterator[Record]:
-    """Of the first visible sheet that has a text column."""
+    """The records of the first visible sheet that has a text column."""
     from openpyxl import load_workbook
 
     with opened(path, "an XLSX", max_bytes) as stream:
@@ -48,7 +48,7 @@ def workbook_records(
 
 
 def _lines(sheet: Any, name: str, max_bytes: int) -> Iterator[Line]:
-    """Those that aren't blank. A text that is stored once counts wherever it stands."""
+    """The sheet's lines that aren't blank. A shared text counts toward the limit each time."""
     sheet.reset_dimensions()  # some programs declare too few rows
     size = 0
     for number, values in enumerate(sheet.iter_rows(values_only=True), 1):

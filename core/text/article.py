@@ -23,7 +23,7 @@ Gram = tuple[str, ...]  # one unit or two; a unit is a stem in English, a morphe
 
 @dataclass
 class Article:
-    """Arrays named in the singular have one entry a word."""
+    """An article's words and what is known of them. An array in the singular is by word."""
 
     text: str
     words: list[str]
@@ -98,7 +98,7 @@ class Article:
         return mask
 
     def complete(self, held: np.ndarray) -> np.ndarray:
-        """As `closure`, with those clauses of the same sentences that hold an introduction."""
+        """The `closure`, plus any clause of its sentences that introduces a name that it uses."""
         mask = self.closure(held)
         near = np.isin(self.sentence, self.sentence[held]) & ~self.aside
         for words, met_by, *_ in self.dependencies:
@@ -107,7 +107,7 @@ class Article:
         return self.closure(mask)
 
     def needed(self, taken: np.ndarray) -> list[np.ndarray]:
-        """For each dependency of the words `taken`, those of them that first meet it."""
+        """For each dependency of the words `taken`, the first taken words that meet it."""
         met = (
             [np.flatnonzero(taken[span]) + span.start for span in met_by if taken[span].any()]
             for words, met_by, *_ in self.dependencies
@@ -120,7 +120,7 @@ class Article:
         return self.mask(words[0] for words in self.needed(taken) if len(words) == 1)
 
     def head(self, limit: int) -> "Article":
-        """The whole sentences among the first `limit` words."""
+        """The article cut to the whole sentences among its first `limit` words."""
         count = sum(sentence.stop <= limit for sentence in self.sentences)
         stop = self.sentences[count - 1].stop
         return replace(
@@ -192,7 +192,7 @@ def read_article(text: str, language: Language, whole: bool = False) -> tuple[Ar
 
 
 def _headline(lines: Iterable[str], known: Set[Gram], language: Language) -> set[Gram]:
-    """The content units of the line that shares most of them with the prose."""
+    """The content words, as n-grams, of the line that shares most of them with the prose."""
     found: list[set[Gram]] = [set()]
     for words in filter(None, map(split_words, lines)):
         units, content, *_ = RULES[language].parse(words, [range(len(words))])

@@ -20,7 +20,7 @@ class Body(NamedTuple):
 
 
 def read_body(text: str, boilerplate: Sequence[Boilerplate]) -> Body:
-    """No word spans a piece of boilerplate, so each stands in the whole text as it is spelled."""
+    """Split the text around its boilerplate. No word reaches across a piece of that."""
     pieces: list[str] = []
     words: list[Word] = []
     spans: list[tuple[int, int]] = []

@@ -1,7 +1,7 @@
 """Page boilerplate: all that comes along with a pasted article and is not its prose.
 
-Most of it gives itself away by its shape, as a line that is no sentence. The patterns here are for
-the rest: whole sentences that speak of the page, and labels that stand in a line of prose.
+Most of it is a line that is no sentence. The patterns here are for the rest: whole sentences that
+speak of the page, and labels that stand in a line of prose.
 """
 
 from collections.abc import Iterator
@@ -109,7 +109,7 @@ _FENCE = regex.compile(r"[\[<][^\[\]]*[\]>]|\[.*\](?<!\[\d+\])", regex.DOTALL)
 
 
 def find_boilerplate(text: str) -> list[Boilerplate]:
-    """In order, and never all of the text."""
+    """The pieces of boilerplate, in order. There are none if they would leave no text."""
     lines = logical_lines(text)
     said = [_CITATION.sub("", text[line]) for line in lines]
     kinds = [_kind(line) if len(lines) > 1 else None for line in said]
@@ -199,7 +199,7 @@ def _is_credit(tail: str) -> bool:
 
 
 def _is_lead(text: str, lines: list[slice], said: str) -> bool:
-    """Of the first prose, above a credit. A caption is short, or set closer to its credit."""
+    """Whether the prose above a credit is the lead. A caption is shorter, or closer to it."""
     gaps = [text.count("\n", a.stop, b.start) for a, b in pairwise(lines)]
     return count_words(said) > 10 and gaps[0] >= gaps[-1] and not _DATELINE.match(text[lines[-1]])
 
@@ -212,7 +212,7 @@ def _is_front(text: str) -> bool:
 def _repeated_lead(
     text: str, lines: list[slice], found: list[Boilerplate]
 ) -> Iterator[Boilerplate]:
-    """The opening sentences, where a later line has them again, as under a page's own summary."""
+    """Each later copy of an opening sentence, as where a page puts its lead on top too."""
     for start, end, _ in found:
         text = text[:start] + " " * (end - start) + text[end:] if start < FRONT_MATTER else text
     opening: dict[str, slice] = {}

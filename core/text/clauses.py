@@ -8,7 +8,7 @@ _BRACKETS = dict(zip("([{“「『｢<〈《", ")]}”」』｣>〉》", strict=
 
 
 class Clause(NamedTuple):
-    """Words that their sentence can do without. An aside is never worth keeping."""
+    """Words that their sentence can do without. An aside is one that no summary keeps."""
 
     start: int
     stop: int
@@ -64,7 +64,7 @@ def parentheses(words: Sequence[str]) -> Iterator[Clause]:
 
 
 def nest(words: Sequence[str], clauses: Iterable[Clause]) -> list[Clause]:
-    """The clauses that can be dropped in any combination: the first of two that cross wins."""
+    """The clauses that can be dropped in any combination. Of two that overlap, the first stays."""
     kept: list[Clause] = []
     for new in clauses:
         crosses = any(

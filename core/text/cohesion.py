@@ -33,9 +33,9 @@ def antecedents(sentences: Sequence[range], flaws: Sequence[Flaw]) -> list[range
 
 
 def within_paragraphs(body: Body) -> Iterator[Dependency]:
-    """A short sentence inside a paragraph leans on the one before, in too many ways to list.
+    """Make each short sentence inside a paragraph depend on the one before it.
 
-    A writer opens each paragraph so that it stands alone. Text with no paragraphs has no such cue.
+    A paragraph's first sentence usually stands alone. Text with no paragraphs has no such cue.
     """
     words = body.words
     wrapped = (
@@ -53,7 +53,7 @@ def within_paragraphs(body: Body) -> Iterator[Dependency]:
 
 
 def fragments(sentences: Sequence[range], flaws: Sequence[Flaw]) -> Iterator[Dependency]:
-    """A scrap such as "Mostly!" is too short to cost a plan much, and nothing makes it whole."""
+    """Give each scrap, such as "Mostly!", a dependency that no summary can meet."""
     for sentence, flaw in zip(sentences, flaws, strict=True):
         if flaw == Flaw.BROKEN and len(sentence) <= SCRAP:
             yield Dependency(sentence, ())

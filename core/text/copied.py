@@ -28,14 +28,14 @@ def mend_copied(text: str) -> str:
 
 
 def with_drop_cap(letter: str, rest: str, text: str) -> str:
-    """ "A" and "I" may be words of their own, unless the whole is a common word or is in `text`."""
+    """Join a large first letter to its word. "A" and "I" join only to make a known word."""
     whole = (letter[-1] + rest).lower().rstrip(",.")
     joins = letter[-1] not in "AI" or whole in FUNCTION_WORDS or f" {whole}" in text.lower()
     return letter + rest if joins else f"{letter} {rest}"
 
 
 def without_line_numbers(lines: Sequence[str]) -> list[str]:
-    """Their numbers keep step with the lines, and unlike a list's they stand inside sentences."""
+    """Remove numbers that count the lines. Unlike a list's, they stand inside sentences."""
     plain, filled = list(lines), [i for i, line in enumerate(lines) if line.strip()]
     for pattern in _LINE_NUMBERS:
         runs: dict[int, list[int]] = {}
@@ -54,7 +54,7 @@ def without_line_numbers(lines: Sequence[str]) -> list[str]:
 
 
 def _without_page_breaks(lines: list[str]) -> list[str]:
-    """In wrapped text, page numbers and running heads go, so that a sentence can run on."""
+    """In wrapped text, put page numbers and running heads in brackets after their sentence."""
     width = wrap_width([line.strip() for line in lines if line.strip() and not is_aside(line)])
     if not width:
         return lines

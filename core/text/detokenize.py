@@ -15,7 +15,7 @@ _HANGUL = regex.compile(r"\p{Hangul}")
 
 
 def detokenize(article: Article, draft: Sequence[Content], common: Container[str] = ()) -> str:
-    """Nothing is added but spaces, and a capital where a sentence lost its opening.
+    """Join the words. Only spaces are added, and a capital where a sentence lost its opening.
 
     A `common` word, which is no name, loses its capital when it no longer opens a sentence.
     """

@@ -35,7 +35,7 @@ _DECISION = regex.compile(
 
 
 def detect_genre(text: str) -> Genre | None:
-    """Only a Korean text is told to be an abstract or a court's decision."""
+    """The text's kind, or None for a report. Only Korean has "abstract" and "decision"."""
     lines = [line for line in text.splitlines() if line.strip()]
     if not all(map(is_aside, lines)):  # a page's menus and comments say nothing of its article
         text = "\n".join(s for s in text.splitlines() if not is_aside(s) or _TURN.match(s))
@@ -55,7 +55,7 @@ def detect_genre(text: str) -> Genre | None:
 
 
 def _is_opinion(lines: list[str]) -> bool:
-    """By its label, or by how often its writer speaks in the first person.
+    """Whether it is labelled as opinion, or its writer often speaks in the first person.
 
     An "I" that comes only late is someone else's, as in a paper's indented quotations.
     """

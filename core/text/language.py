@@ -44,7 +44,7 @@ def in_other_script(text: str) -> bool:
 
 
 def _foreign(text: str) -> bool:
-    """A third of English prose is function words. Other languages share a few short ones."""
+    """Whether it has too few of the function words that make up a third of English prose."""
     words = _LATIN_WORD.findall(text.lower())
     telling = sum(word in FUNCTION_WORDS and word not in _SHARED for word in words)
     return len(words) >= 20 and telling < 0.08 * len(words)

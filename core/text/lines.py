@@ -55,7 +55,7 @@ def _runs_on(before: str, line: str, width: float | None) -> bool:
 
 
 def wrap_width(lines: list[str]) -> float | None:
-    """Text is wrapped if much of it is in unfinished lines of about one width."""
+    """The width at which the text was wrapped, if much of it is in unfinished lines of one."""
     widths = [_columns(line) for line in lines[:-1] if not ends_in_stop(line)]
     widths = [width for width in widths if width in _WRAP_WIDTHS]
     if not widths:

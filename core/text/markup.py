@@ -70,7 +70,7 @@ def _character(written: str, entity: str) -> str:
 
 
 def from_markdown(markdown: str) -> str:
-    """Indented text is prose here, as people indent paragraphs far more often than code."""
+    """The plain text. An indented line is prose, as people indent paragraphs more than code."""
     reader = MarkdownIt("commonmark").enable(["table", "strikethrough"]).disable("code")
     return from_html(reader.render(_keep_short_lines(markdown)))
 
@@ -81,12 +81,12 @@ def _keep_short_lines(markdown: str) -> str:
 
 
 def from_html(html: str) -> str:
-    """A document that is all article, as one made from Markdown or DOCX is."""
+    """The plain text of a document that is all article, as one from Markdown or DOCX is."""
     return join_lines(_lines(_parsed(html)))
 
 
 def from_page(html: str) -> str:
-    """A web page. Its headline stays a heading, under the label "Opinion" if it is filed so."""
+    """A web page's plain text, with all but its article and headline in square brackets."""
     root = _parsed(html)
     in_article, label = article_test(root), ["Opinion", ""] if is_opinion(root) else []
     headlines = {" ".join(title.text_content().split()) for title in root.iter("h1")}
@@ -123,7 +123,7 @@ def raised(before: str, text: str) -> str:
 
 
 def _parsed(html: str) -> lxml.html.HtmlElement:
-    """Without what a reader can't see, and with raised numbers spelled out."""
+    """The document's tree, without what a reader can't see, and with raised numbers as text."""
     parser = lxml.html.HTMLParser(encoding="utf-8", remove_comments=True, huge_tree=True)
     data = f"<html>{_CONTROL.sub(' ', _COLOUR_CODE.sub('', html))}".encode(errors="replace")
     root = lxml.html.document_fromstring(data, parser)

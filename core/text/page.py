@@ -26,7 +26,7 @@ Grams = set[tuple[str, ...]]
 
 
 def article_test(root: HtmlElement) -> Callable[[str], bool]:
-    """Says of a line whether it is the article's. If no article is found, every line is."""
+    """A test of whether a line is the article's. If no article is found, every line passes."""
     from trafilatura import extract
 
     article = extract(root, include_comments=False, favor_precision=True) or ""
@@ -49,7 +49,7 @@ def is_opinion(root: HtmlElement) -> bool:
 
 
 def _set_alike(root: HtmlElement, known: Grams) -> Grams:
-    """The paragraphs with the same classes as the article's. trafilatura can stop at an advert."""
+    """The n-grams of paragraphs styled like the article's. trafilatura can stop at an advert."""
     paragraphs: dict[tuple[str, ...], Grams] = {}
     found = Counter[tuple[str, ...]]()
     for element in root.iter("p", "div"):

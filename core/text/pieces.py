@@ -7,7 +7,7 @@ _UNWRITTEN = re.compile(r"</?s>|<pad>")
 
 
 def split_pieces(draft: str, finished: bool = False) -> list[str | None]:
-    """None stands for a placeholder. A `finished` draft has none: its `<unk>` is a rare word."""
+    """The pieces, with None for a placeholder. In a `finished` draft, `<unk>` is a rare word."""
     pieces = _PLACEHOLDER.sub(r" \g<0> ", _UNWRITTEN.sub(" ", draft)).split()
     return [piece if finished or not _PLACEHOLDER.fullmatch(piece) else None for piece in pieces]
 

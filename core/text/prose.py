@@ -35,7 +35,7 @@ class Prose:
 
     @cached_property
     def positions(self) -> dict[str, list[int]]:
-        """Where each key stands."""
+        """For each key, the positions of the words that have it."""
         found = defaultdict(list)
         for position, word in enumerate(self.words):
             found[word.key].append(position)

@@ -24,7 +24,7 @@ class Parse(NamedTuple):
 
 @dataclass
 class Lexeme:
-    """Two words with one `key` count as the same word."""
+    """A word apart from its inflection. Two words with one `key` count as the same word."""
 
     key: str
     content: bool = False
@@ -50,7 +50,7 @@ class Rules(Protocol):
         """The units, content words, clauses and dependencies that the models read."""
 
     def lexemes(self, words: Sequence[Word]) -> list[Lexeme]:
-        """One for each word, for flags and blame."""
+        """Each word's lexeme, by which flags and blame compare words."""
 
     def terms(self, text: str) -> Iterable[tuple[Word, bool]]:
         """For keyphrases: each word that one may hold, and whether it joins the word before."""

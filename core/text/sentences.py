@@ -54,7 +54,7 @@ def sentence_texts(text: str, by_line: bool = False) -> list[str]:
 
 
 def has_stops(words: Sequence[str]) -> bool:
-    """Whether there are enough to tell the sentences by: one, and one in 100 words."""
+    """Whether there are enough stops to find the sentences by: at least one in 100 words."""
     return sum(word in STOPS for word in words) >= max(1, len(words) // 100)
 
 
@@ -103,7 +103,7 @@ def _ends_sentence(text: str, words: Sequence[Word], stop: int, i: int, cased: b
 
 
 def _korean_starts(text: str, words: Sequence[Word], punctuated: bool) -> Iterator[int]:
-    """Kiwi also finds ends that have no stop, which only text without stops needs."""
+    """Where Kiwi starts a sentence: after a stop or, if the text has no stops, anywhere."""
     stopped = [i for _, i in _after_stops(text, words)]
     if punctuated and not stopped:
         return

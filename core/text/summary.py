@@ -16,12 +16,12 @@ _EDGE = 60  # characters, which hold the word on one side of a line break
 
 
 def with_line_breaks(text: str) -> str:
-    """PEGASUS writes a line break as `<n>`. Offsets stay as they are."""
+    """Turn PEGASUS's `<n>` into a line break, without shifting any offset."""
     return text.replace("<n>", " \n ")
 
 
 def read_summary(text: str, article: Prose) -> Prose:
-    """Each line starts a sentence, unless it was only wrapped. A list's markers are no words."""
+    """Read it without its bullets. Each line starts a sentence, unless it was only wrapped."""
     plain = _BULLET.sub(_blank, _without_numerals(with_line_breaks(text)))
 
     def unwrap(gap: regex.Match[str]) -> str:
@@ -37,7 +37,7 @@ def read_summary(text: str, article: Prose) -> Prose:
 
 
 def _without_numerals(text: str) -> str:
-    """Points may be numbered within one line: "1. Dam opens. 2. Towns flood."."""
+    """Turn the numerals of "1. Dam opens. 2. Towns flood." into line breaks."""
     expected = 1
 
     def point(numeral: regex.Match[str]) -> str:

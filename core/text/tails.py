@@ -12,7 +12,7 @@ from core.text.words import Word, split_words
 
 
 def split_at(word: Word, length: int) -> list[Word]:
-    """Its head of that `length` and its tail, without the one that is empty."""
+    """The word as a head of `length` characters and a tail. An empty part is left out."""
     text, start, end = word
     head = Word(text[:length], start, start + length)
     tail = Word(TAIL + text[length:], start + length, end)
@@ -51,7 +51,7 @@ def split_article(article: Article, wording: Wording) -> Article:
         return range(first[span.start], first[span.stop])
 
     def heads(span: range) -> range:
-        """A span of one word stays one, as that marks an introduction."""
+        """The span in tokens. One word gives only its head, as introductions have length 1."""
         return moved(span)[:1] if len(span) == 1 else moved(span)
 
     return replace(

@@ -26,7 +26,8 @@ def drop_unseen(root: lxml.html.HtmlElement) -> None:
     for element in root.iterdescendants("*"):
         classes, style = set(element.get("class", "").split()), element.get("style", "")
         by_class = classes & hidden and not classes & shown and not _SHOWS.search(style)
-        unseen = by_class or "hidden" in element.attrib or _HIDES.search(style) or element in pop_ups
+        marked = "hidden" in element.attrib or _HIDES.search(style)
+        unseen = by_class or marked or element in pop_ups
         if element.tag in _TAGS or (unseen and element not in holders and element.tag != "body"):
             element.tag, before = "del", element.getprevious()
             if regex.match(r"[,.]", element.tail or ""):  # no space is left before the mark

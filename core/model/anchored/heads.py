@@ -1,4 +1,4 @@
-"""The anchored heads, which rest on most of a summary's words standing in the article, in runs."""
+"""The anchored heads. They assume that a summary mostly copies runs of the article's words."""
 
 from collections.abc import Sequence
 from typing import NamedTuple

@@ -17,7 +17,7 @@ MIN_GROUP = 3  # tokens from one sentence that make it a sentence of the summary
 
 
 class Words:
-    """Holds each token that is one of `words` or has one as a part, as "mayor's" has "mayor"."""
+    """A set of words that also holds any token with one as a part: "mayor" gives "mayor's"."""
 
     def __init__(self, words: Sequence[str]) -> None:
         self.patterns = [re.compile(rf"(?<!\w){re.escape(plain(word))}(?!\w)") for word in words]

@@ -58,7 +58,7 @@ class Selector:
         raise InputError("Only a rewriter, such as en-rewrite, can pin or ban words.")
 
     def rank(self, article: Article, probabilities: np.ndarray, words: int) -> Candidates:
-        """For a summary of about `words` words. Repeats of a word rank below all other words."""
+        """Rank the words for a summary of about `words` words. A word's repeats come last."""
         scores = probabilities[:, UNIGRAM]
         ranked, count = self._order(article, scores, np.ones(len(article), bool))
         _, firsts = np.unique([fold(article.words[p]) for p in ranked], return_index=True)
@@ -92,7 +92,7 @@ class Selector:
 
 
 class ContentWords(Selector):
-    """Function words are keywords only where there is nothing else."""
+    """Takes content words as keywords, and function words only if there is nothing else."""
 
     def _allowed(self, article: Article, chosen: np.ndarray) -> np.ndarray:
         return article.content if article.content[chosen].any() else article.size

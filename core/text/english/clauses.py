@@ -64,7 +64,7 @@ _FRAMES = word_set(
 
 
 def read_sentence(words: Sequence[str]) -> Reading:
-    """`words` are folded."""
+    """The optional clauses and the flaw of a sentence, given its folded words."""
     opening = _opening(words)
     remarks = (
         c for c in parentheses(words) if words[c.start + 1] not in _SUPPLIED or c.stop - c.start > 3
@@ -288,7 +288,7 @@ class _Sentence:
         return i < self.end and (self.words[i] in en.PRONOUNS or _surely_finite(self.words[i]))
 
     def _can_stop(self, main: int, cut: int, inside: set[int]) -> bool:
-        """Whether the words before `cut` make a whole sentence that says nothing new."""
+        """Whether the words before `cut` are a whole sentence that claims no more than it all."""
         positions = [i for i in range(main, cut) if i not in inside]
         head = [self.words[i] for i in positions]
         if sum(not is_mark(word) for word in head) < MIN_HEAD or not balanced(head):

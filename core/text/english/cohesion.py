@@ -56,7 +56,7 @@ _TURNS = word_set("but yet however actually instead now")
 def find_dependencies(
     spelled: Sequence[str], words: Sequence[str], sentences: Sequence[range], flaws: Sequence[Flaw]
 ) -> list[Dependency]:
-    """`words` are `spelled`, folded."""
+    """All of an article's dependencies. `words` are those of `spelled`, folded."""
     names = _Names(spelled, words, sentences)
     first = lead(sentences, flaws)
     dependencies = [*names.dependencies(), *_descriptions(spelled, words, sentences, first)]

@@ -34,7 +34,7 @@ def is_past(word: str) -> bool:
 
 
 def bases(word: str) -> list[str]:
-    """What a folded past form might come from. Spelling alone can't tell "hoped" from "hopped"."""
+    """The verbs that a past form might come from, as "hoped" might from "hope" or "hop"."""
     if word in IRREGULAR:
         return [IRREGULAR[word]]
     if len(word) < 4 or not word.endswith("ed"):

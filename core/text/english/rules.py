@@ -52,7 +52,7 @@ class English:
         return [_lexeme(word.text, *folded[i : i + 3]) for i, word in enumerate(words)]
 
     def terms(self, text: str) -> Iterator[tuple[Word, bool]]:
-        """A function word, a mark or a clitic ends a phrase."""
+        """The content words. A function word, a mark or a clitic ends a phrase."""
         joins = False
         for word in split_words(text):
             spelled = fold(word.text)
@@ -69,7 +69,7 @@ class English:
 
 
 def _with_definitions(reading: Reading, sentence: range, brackets: Set[int]) -> Reading:
-    """A bracket that defines a short form may be worth keeping, so it is no aside."""
+    """Let a summary keep a bracket that defines a short form, as in "Flood Board (RFB)"."""
     clauses = [
         clause._replace(aside=False)
         if sentence.start + clause.start in brackets and clause.start
@@ -82,7 +82,7 @@ def _with_definitions(reading: Reading, sentence: range, brackets: Set[int]) -> 
 def _with_speakers(
     words: Sequence[str], sentences: Sequence[range], readings: Sequence[Reading]
 ) -> Iterator[Reading]:
-    """A sentence that is all quotation, or lies inside one, doesn't say whose words it is."""
+    """Mark as broken each sentence that is all quotation, as it doesn't say who speaks."""
     left = 0  # sentences for which a quotation that was opened may still run
     for sentence, reading in zip(sentences, readings, strict=True):
         marks = [i for i in sentence if words[i] == '"']
