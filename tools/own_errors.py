@@ -1,38 +1,56 @@
-"""How well the flags name the flaws of the shipped models' summaries.
+"""Whether a flag on a sentence of the unchecked model names the edit at fault.
 
-    python -m tools.own_errors
+    python -m tools.own_errors sheet FOLDER   # writes flagged sentences and their edits, lettered
+    python -m tools.own_errors count FOLDER   # counts FOLDER/labels.txt, of `id letters` lines
 
-`own_errors.jsonl` holds summaries that the flags were not tuned on, model-labelled before any flag
-was seen. A summary is stored as offsets into its article, which is read from `EDITKSUM_DATA`.
+The sheet doesn't say which edit the flag names. Label a sentence that has no fault with `-`.
 """
 
-from collections import Counter
+import json
 from pathlib import Path
+from string import ascii_lowercase
 
-from core.evaluation.real_errors import flagged
-from tools.labels import spelled_rows
+import typer
 
-LABELS = Path(__file__).with_suffix(".jsonl")
-NAMED_BY = {
-    "grammar": {"fragment", "repetition", "lost_subject"},
-    "introduction": {"missing_introduction"},
-    "qualifier": {"lost_qualifier"},
-    "false": {"unsupported_claim", "unsupported_name", "negation", "splice"},
-    "furniture": {"furniture"},
-}
+import editksum
+from core.inspection.flags.undoing import sentence_edits
+from core.inspection.inspection import inspect_trace
+from core.text.alignment import align
+from tools.labels import corpus_rows
+
+commands = typer.Typer()
 
 
-def main() -> None:
-    total, found = Counter[str](), Counter[str]()
-    for row in spelled_rows(LABELS):
-        kinds, flaw = flagged(row["text"], row["summary"]), row["flaw"]
-        for label in (flaw, "any flaw") if flaw else ("none",):
-            total[label] += 1
-            found[label] += bool(kinds & NAMED_BY[flaw] if flaw else kinds)
-    print("| Flaw | Summaries | With a flag that names it |\n| --- | --- | --- |")
-    for label in sorted(total):
-        print(f"| {label} | {total[label]} | {found[label]} |")
+@commands.command()
+def sheet(folder: Path, sentences: int = 40) -> None:
+    lines, key, rows = [], list[str](), iter(corpus_rows("en/cnn_cased.test"))
+    while len(key) < sentences:
+        trace = editksum.summarize(next(rows).text, check=False)
+        found = align(trace.text, trace.summary)
+        for flag in inspect_trace(0, trace, None, full=False).flags:
+            if flag.kind in ("ungrammatical", "changed_meaning") and len(key) < sentences:
+                sentence = found.summary.sentence_of(found.summary.between(0, flag.end)[-1])
+                source = found.article.said(found.sources(sentence)[0])
+                lines.append(f"\n{len(key)}\nS {source}\nD {found.summary.said(sentence)}")
+                edits = dict(zip(ascii_lowercase, sentence_edits(trace, sentence), strict=False))
+                lines += [f"{letter} {edit.kind}: {edit.words}" for letter, edit in edits.items()]
+                named = flag.edit and flag.edit.undone
+                key.append(next((k for k, edit in edits.items() if edit.undone == named), "?"))
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "sheet.txt").write_text("\n".join(lines), encoding="utf-8")
+    (folder / "key.json").write_text(json.dumps(key), encoding="utf-8")
+
+
+@commands.command()
+def count(folder: Path) -> None:
+    labels = dict(map(str.split, (folder / "labels.txt").read_text("utf-8").strip().splitlines()))
+    key = json.loads((folder / "key.json").read_bytes())
+    right, sound = (
+        sum(k in labels[str(n)] for n, k in enumerate(key)),
+        [*labels.values()].count("-"),
+    )
+    print(f"Of {len(key)} flags, {right} name an edit at fault; {sound} are on a sound sentence.")
 
 
 if __name__ == "__main__":
-    main()
+    commands()

@@ -1,6 +1,5 @@
 """What `editksum inspect` prints without --json."""
 
-from collections import Counter
 from collections.abc import Sequence
 from statistics import fmean
 
@@ -8,8 +7,8 @@ from app.cli.output import Record, say, say_table, warn
 from app.cli.score import show_claims
 from core.evaluation.differences import COMPARED
 from core.inspection.blame import STAGES
-from core.inspection.flags.kinds import MEANINGS
 from core.inspection.history import OVERRULED, History
+from core.inspection.flags.kinds import flag_counts
 from core.inspection.inspection import EDITS, METRICS, Inspection
 from core.metrics.settings import LABELS
 
@@ -68,9 +67,9 @@ def show_row(record: Record) -> None:
 
 
 def show_totals(rows: Sequence[Inspection]) -> None:
-    kinds = Counter(flag.kind for row in rows for flag in row.flags)
-    flagged = Counter(kind for row in rows for kind in {flag.kind for flag in row.flags})
-    counts = ([kind, str(kinds[kind]), str(flagged[kind])] for kind in MEANINGS)
+    each = [flag_counts(row.flags) for row in rows]
+    kinds = flag_counts([flag for row in rows for flag in row.flags]).items()
+    counts = ([kind, str(n), str(sum(bool(row.get(kind)) for row in each))] for kind, n in kinds)
     say_table([["flag", "flags", f"rows, of {len(rows)}"], *counts])
     blames = [row.blame for row in rows if row.blame]
     if blames:

@@ -58,7 +58,7 @@ export function cardsOf(cards, article, about, onWatch) {
 }
 
 function summaryCard(card, article, { metrics, descriptions, seq2seq }, glossary, onWatch) {
-  const { model, summary, scored, shared, terms, trace } = card;
+  const { model, summary, scored, shared, terms, trace, flags = [] } = card;
   const head = h("header", [
     h("div.ui-row.ui-head", h("h2", titleOf(model)), scored && h("b", count(scored.words, "word"))),
     h("small", descriptions[model] ?? seq2seq[model] ?? DESCRIPTIONS[model]),
@@ -80,7 +80,7 @@ function summaryCard(card, article, { metrics, descriptions, seq2seq }, glossary
     h("p.ui-well.cmp-summary", { lang: language(summary), tabindex: 0 }, marked(summary, spans, term)),
     ["mss", "mmr"].map((method) => score(`keybertscore_${method}`, sides(method))),
     score("coverage", scored.coverage && keywords(scored.coverage, glossary)),
-    score("faithfulness", scored.claims.map((each) => claim(each, summary, article))),
+    score("faithfulness", [scored.claims.map((each) => claim(each, summary, article)), flagList(flags)]),
     h("footer", againstReference(scored, metrics), scored.notes.map((note) => h("small", labelled(note, metrics)))),
   );
 }
@@ -115,6 +115,12 @@ function claim({ start, end, score, supported, passages }, summary, article) {
       ? [h("h4.ek-heading", supported ? "Supported by" : "Not supported by"), quotes]
       : hint("No passage of the article is like it."),
   ]);
+}
+
+/** @param {Flag[]} flags */
+function flagList(flags) {
+  const items = flags.map(({ kind, message }) => h("li", h("b", kind.replaceAll("_", " ")), " ", message));
+  return items.length > 0 && [h("h4.ek-heading", "Flags"), h("ul.cmp-flags", items)];
 }
 
 function againstReference({ scores, details }, metrics) {

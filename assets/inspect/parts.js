@@ -69,11 +69,12 @@ export function flagChips(row) {
   return first && [flagChip(first), more.length > 0 && h("span.ui-hint", { title }, ` +${more.length}`)];
 }
 
-/** @param {Flag[]} flags @param {(flag?: Flag) => void} onPoint */
-export function flagList(flags, onPoint = () => {}) {
+/** @param {Flag[]} flags @param {(flag?: Flag) => void} onPoint @param {(step: number) => void} [go] */
+export function flagList(flags, onPoint = () => {}, go) {
   const item = (flag) => {
     const pointing = { onpointerenter: () => onPoint(flag), onpointerleave: () => onPoint() };
-    return h("li", pointing, flagChip(flag.kind), " ", flag.message);
+    const jump = flag.edit && go && button("Show the edit", () => go(flag.edit.step), "ui-small");
+    return h("li", pointing, flagChip(flag.kind), " ", flag.message, " ", jump);
   };
   return flags.length ? h("ul.in-flags", flags.map(item)) : null;
 }

@@ -132,9 +132,13 @@ export class RowView {
       for (const { node, flags } of this.pieces)
         node.classList.toggle("in-pointed", flags.includes(flag));
     };
+    const showEdit = (step) => {
+      this.player.go(step);
+      this.node.querySelector(".in-playing").scrollIntoView({ block: "nearest" });
+    };
     const findings = h("div.ui-lines", [
       rowFacts(row, this.about.metrics),
-      flagList(row.flags, light),
+      flagList(row.flags, light, showEdit),
       notesOf(row, this.about.metrics).map((note) => hint(note)),
       hint(
         row.flags.length ? "" : "No flags. ",

@@ -18,8 +18,7 @@ export class RunTable {
     const bound = (placeholder) =>
       h("input", { type: "number", placeholder, "aria-label": `Score ${placeholder}` });
     this.search = h("input", { type: "search", placeholder: "any text" });
-    const kinds = any("all rows", Object.keys(about.kinds));
-    this.flag = select([...kinds, ["*", "any flag"], ["-", "no flag"]]);
+    this.flag = select([]);
     this.stage = select(any("all rows", Object.keys(about.stages)));
     this.rounds = select([]);
     this.tag = select([]);
@@ -134,7 +133,8 @@ export class RunTable {
     const [search, flag, stage, rounds, tag, low, high, value] = this.filters.map(({ value }) => value);
     const words = search.toLowerCase().split(/\s+/).filter(Boolean);
     const flagged = ({ flags }) =>
-      ({ "*": flags.length, "-": !flags.length })[flag] ?? flags.some(({ kind }) => kind === flag);
+      ({ "*": flags.length, "-": !flags.length })[flag] ??
+      flags.some(({ kind, edit }) => kind === flag || edit?.kind === flag);
     const found = (row) => {
       const own = Object.values(row.columns);
       const text = `${row.id} ${row.summary} ${row.note} ${row.tags} ${own}`.toLowerCase();
@@ -189,6 +189,11 @@ export class RunTable {
     };
     found(this.rounds, (row) => (row.rounds == null ? [] : `${row.rounds}`));
     found(this.tag, (row) => row.tags);
+    const saved = this.rows.flatMap(({ flags }) => flags.map(({ kind }) => kind));
+    this.kinds = [...new Set([...Object.keys(this.about.kinds), ...saved])];
+    const kinds = this.kinds.map((kind) => [kind, readable(kind)]);
+    const edits = this.about.edits.map((edit) => [edit, `a faulty ${edit}`]);
+    offer(this.flag, [["", "all rows"], ...kinds, ...edits, ["*", "any flag"], ["-", "no flag"]]);
 
     this.facets = facetsOf(this.rows);
     const named = (facets) => facets.map(({ id, label }) => [id, label]);
@@ -238,11 +243,12 @@ export class RunTable {
 
   /** Of the rows that pass the filters. */
   drawTotals() {
-    const { kinds, stages, metrics } = this.about;
+    const { edits, stages, metrics } = this.about;
     const rows = counted(this.shown);
     const means = meanColumns(metrics, rows).map(([label, of]) => [label, meanOf(rows, of)]);
     const apart = this.shown.length - rows.length;
     const flagged = (row, kind) => +row.flags.some((flag) => flag.kind === kind);
+    const faults = (row, kind) => row.flags.filter(({ edit }) => edit?.kind === kind).length;
     const blamed = (row, stage) => row.blame?.counts[stage] ?? 0;
     redraw(this.totals, [
       h("div", [
@@ -250,7 +256,9 @@ export class RunTable {
         facts(means),
         apart > 0 && hint(`Without ${count(apart, "“What if?” row")}.`),
       ]),
-      this.bars("Rows with each flag", Object.keys(kinds), flagged, this.flag),
+      this.bars("Rows with each flag", this.kinds, flagged, this.flag),
+      this.rows.some((row) => row.flags.some(({ edit }) => edit)) &&
+        this.bars("Faults by kind of edit", edits, faults, this.flag),
       this.rows.some((row) => row.blame) &&
         this.bars("Words blamed on each stage", Object.keys(stages), blamed, this.stage),
     ]);

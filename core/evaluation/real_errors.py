@@ -1,72 +1,56 @@
-"""How well the flags about truth find the summaries that people judged false.
+"""How often the flags mark faulty summaries, and how often sound ones.
 
-    python -m core.evaluation.real_errors JUDGED.jsonl.gz
-
-The file is as for `agreement`, with a `consistency` from 1 to 5, and a list `references`.
+python -m core.evaluation.real_errors judged FILE   # as for `agreement`, with `consistency`
+python -m core.evaluation.real_errors drafts FILE   # rows of `text`, `candidate` and `label`
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable
 from pathlib import Path
 from statistics import fmean
-from typing import Annotated, Any, NamedTuple
 
 import typer
 from tqdm import tqdm
 
-from core.evaluation.agreement import HALVES, rank_agreement, read_judged
+from core.evaluation.agreement import HALVES, read_judged
 from core.inspection.flags import find_flags
-from core.inspection.flags.kinds import ABOUT_TRUTH, Kind
-from core.metrics.bootstrap import estimate
-from core.metrics.faithfulness import faithfulness, judge_claims
+from core.inspection.flags.kinds import MEANINGS
+from core.metrics.faithfulness import judge_claims
 
 FALSE_BELOW, TRUE = 4, 5  # on the scale of consistency
+# The flags that say that a summary may be false, and not that it reads badly.
+ABOUT_TRUTH = {"changed_meaning", "negation", *(k for k in MEANINGS if k.startswith("unsupported"))}
+
+commands = typer.Typer()
 
 
-class Judged(NamedTuple):
-    """One article's summaries: the kinds of flag on each, by what people made of it."""
-
-    agreement: float  # of faithfulness with consistency
-    false: list[set[Kind]]
-    true: list[set[Kind]]
-    reworded: list[bool]  # for each sentence of the first reference, whether it is supported
-
-
-def flagged(text: str, summary: str) -> set[Kind]:
-    return {flag.kind for flag in find_flags(text, summary, claims=judge_claims(text, summary))}
-
-
-def judge(row: dict[str, Any]) -> Judged:
-    text, summaries = row["text"], [system["summary"] for system in row["systems"]]
-    marks = [system["scores"]["consistency"] for system in row["systems"]]
-    scores = [round(faithfulness(judge_claims(text, summary)), 2) for summary in summaries]
-    kinds = list(zip(marks, (flagged(text, summary) for summary in summaries), strict=True))
-    return Judged(
-        rank_agreement(scores, marks),
-        [found for mark, found in kinds if mark < FALSE_BELOW],
-        [found for mark, found in kinds if mark == TRUE],
-        [claim.supported for claim in judge_claims(text, row["references"][0])],
-    )
+@commands.command()
+def judged(file: Path) -> None:
+    """Of the held-out half, by the flags about truth."""
+    summaries = [
+        ("true" if mark == TRUE else "false", row["text"], system["summary"])
+        for row in read_judged(file)[HALVES["held-out half"]]
+        for system in row["systems"]
+        if not FALSE_BELOW <= (mark := system["scores"]["consistency"]) < TRUE
+    ]
+    report(summaries, ABOUT_TRUTH)
 
 
-def report(name: str, articles: Sequence[Judged]) -> None:
-    mean = estimate([article.agreement for article in articles])
-    false = [kinds for article in articles for kinds in article.false]
-    true = [kinds for article in articles for kinds in article.true]
-    passed = [supported for article in articles for supported in article.reworded]
-    print(f"\n{name}: Spearman {mean.mean:.3f} ({mean.low:.2f} to {mean.high:.2f})")
-    print(f"{fmean(passed):.0%} of {len(passed)} sentences that people wrote are supported")
-    print(f"| flag | of {len(false)} false | of {len(true)} true |\n| --- | --- | --- |")
-    for kinds in [ABOUT_TRUTH, *((kind,) for kind in ABOUT_TRUTH)]:
-        label = "any" if kinds == ABOUT_TRUTH else kinds[0]
-        shares = (fmean(not found.isdisjoint(kinds) for found in side) for side in (false, true))
-        print(f"| {label} |", " | ".join(f"{share:.1%}" for share in shares), "|")
+@commands.command()
+def drafts(file: Path) -> None:
+    report([(row["label"], row["text"], row["candidate"]) for row in read_judged(file)], MEANINGS)
 
 
-def main(judged: Annotated[Path, typer.Argument(exists=True, dir_okay=False)]) -> None:
-    articles = [judge(row) for row in tqdm(read_judged(judged), disable=None)]
-    for name, half in HALVES.items():
-        report(name, articles[half])
+def report(summaries: Iterable[tuple[str, str, str]], kinds: Collection[str]) -> None:
+    """For each label, the share of its summaries with any of these kinds, and with each."""
+    found: dict[str, list[set[str]]] = {}
+    for label, text, summary in tqdm(summaries, disable=None):
+        flags, _ = find_flags(text, summary, claims=judge_claims(text, summary))
+        found.setdefault(label, []).append({flag.kind for flag in flags})
+    print("| flag |", " | ".join(f"of {len(rows)} {label}" for label, rows in found.items()), "|")
+    for name, wanted in {"any": kinds, **{kind: [kind] for kind in sorted(kinds)}}.items():
+        shares = (fmean(not row.isdisjoint(wanted) for row in rows) for rows in found.values())
+        print(f"| {name} |", " | ".join(f"{share:.1%}" for share in shares), "|")
 
 
 if __name__ == "__main__":
-    typer.run(main)
+    commands()

@@ -166,6 +166,7 @@ def inspect_trace(
         drafts, last = _step_texts(trace)[:-1], {metric: scores[metric] for metric in metrics}
         known = {draft: _score(trace.text, draft, references, metrics) for draft in set(drafts)}
         step_scores = [*(known[draft] for draft in drafts), last]
+    flags, unchecked = find_flags(trace.text, trace.summary, trace, scored.claims)
     return Inspection(
         id=row_id,
         model=trace.model,
@@ -176,9 +177,9 @@ def inspect_trace(
         words=count_words(trace.summary),
         rounds=trace.rounds if trace.steps else None,
         scores=scores,
-        flags=find_flags(trace.text, trace.summary, trace, scored.claims),
+        flags=flags,
         claims=scored.claims,
-        notes=scored.notes,
+        notes=scored.notes + unchecked,
         blame=blame,
         step_scores=step_scores,
         trace=trace,

@@ -17,7 +17,7 @@ from pydantic import BaseModel, ConfigDict, Field, PrivateAttr, ValidationError
 
 from core.errors import InputError, first_problem
 from core.inspection.blame import STAGES
-from core.inspection.flags.kinds import MEANINGS
+from core.inspection.flags.kinds import flag_counts
 from core.inspection.inspection import EDITS, METRICS, SETTINGS, Inspection
 from core.inspection.remarks import Known, remark_cells, remarks_in
 from core.io.files import read_text, suffix
@@ -34,13 +34,6 @@ FORMAT: Final = 1
 NOT_RUN = "Not run yet."
 PARTIAL = "This run is partial: it was stopped before the end of its corpus."
 
-_FIGURES = [
-    *("words", "rounds", *METRICS),
-    *(f"oracle_{name}" for name in METRICS if name != "faithfulness"),
-    *MEANINGS,
-    *(f"blame_{stage}" for stage in STAGES),
-    *("flag_count", *EDITS),
-]
 _TEXTS = ["flags", "tags", "note", "summary", "reference", "error", "notes", *SETTINGS]
 
 
@@ -72,11 +65,12 @@ class Run(BaseModel):
 
     def to_pandas(self) -> Any:
         """A DataFrame with a line for each row of the corpus, in its order, bad rows too."""
-        return _sheet(self, [*_TEXTS, "text"]).to_pandas(_FIGURES)
+        return _sheet(self, [*_TEXTS, "text"]).to_pandas(_figures(self))
 
     def means(self, by: str | Sequence[str] = "model") -> Any:
         """A DataFrame of each figure's mean and 95% interval, by columns of `to_pandas()`."""
-        return mean_table(Run(rows=self.counted).to_pandas(), _FIGURES, by)
+        counted = Run(rows=self.counted)
+        return mean_table(counted.to_pandas(), _figures(counted), by)
 
     def to_csv(self, path: str | PathLike[str], *, force: bool = False) -> None:
         """The same without the articles, as a file that a spreadsheet can open safely."""
@@ -184,15 +178,26 @@ def run_csv(run: Run) -> str:
     return _sheet(run, _TEXTS).csv()
 
 
+def _figures(run: Run) -> list[str]:
+    return [
+        *("words", "rounds", *METRICS),
+        *(f"oracle_{name}" for name in METRICS if name != "faithfulness"),
+        *flag_counts([flag for row in run.rows for flag in row.flags]),
+        *(f"blame_{stage}" for stage in STAGES),
+        *("flag_count", *EDITS),
+    ]
+
+
 def _sheet(run: Run, texts: list[str]) -> Sheet:
-    lines = [(_cells(row), row.columns) for row in run.rows]
+    none = dict.fromkeys(flag_counts([flag for row in run.rows for flag in row.flags]), 0)
+    lines = [(none | _cells(row), row.columns) for row in run.rows]
     for bad in sorted(run.problems, key=lambda bad: (bad.place is None, bad.place)):
         cells = {"id": bad.id, "error": bad.error, "text": bad.row and bad.row.text}
         lines.insert(len(lines) if bad.place is None else bad.place - 1, (cells, bad.columns))
     lines += [({"id": row.id, "error": NOT_RUN}, row.columns) for row in run.waiting]
     if run.partial:
         lines.append(({"id": "", "error": PARTIAL}, {}))
-    return Sheet(["id", "model", *_FIGURES, *texts], lines)
+    return Sheet(["id", "model", *_figures(run), *texts], lines)
 
 
 def _cells(row: Inspection) -> dict[str, Any]:
@@ -201,7 +206,7 @@ def _cells(row: Inspection) -> dict[str, Any]:
     cells["notes"] = " ".join(row.all_notes)
     cells["text"] = row.trace and row.trace.text
     cells |= {name: row.scores.get(name) for name in METRICS}
-    cells |= {kind: sum(flag.kind == kind for flag in row.flags) for kind in MEANINGS}
+    cells |= flag_counts(row.flags)
     if row.blame:
         cells |= {f"blame_{stage}": count for stage, count in row.blame.counts.items()}
     if row.blame and row.blame.oracle:

@@ -1,36 +1,34 @@
 """A natural language inference model: how surely a passage entails a sentence."""
 
-from typing import Any
+import json
+from pathlib import Path
 
 from core.device import chosen_device
-from core.errors import ModelUnavailable
 from core.hub import locate
-from core.loading import hide_loading_bars, load_once
+from core.loading import load_once
 
 MAX_PIECES = 512
 
 
 class Entailment:
-    def __init__(self, name: str) -> None:
-        from transformers import AutoModelForSequenceClassification, AutoTokenizer
+    """It runs in float32 on every machine, so that a score doesn't depend on the processor."""
 
-        hide_loading_bars()
-        found = locate(name)
-        try:
-            self._tokenizer: Any = AutoTokenizer.from_pretrained(found).backend_tokenizer
-            self._model: Any = AutoModelForSequenceClassification.from_pretrained(
-                found, use_safetensors=True
-            )
-        except (OSError, ValueError) as error:
-            raise ModelUnavailable(f"The entailment model {name} could not be loaded.") from error
+    def __init__(self, name: str) -> None:
+        from safetensors.torch import load_file
+        from tokenizers import Tokenizer
+
+        from core.model.deberta import Deberta
+
+        folder = Path(locate(name))
+        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(MAX_PIECES)
         # The word embeddings stay as they are stored, so only the rows in use are ever read.
-        table = self._model.get_input_embeddings()
-        self._model.set_input_embeddings(None)
-        self._model.float().set_input_embeddings(table)
-        table.register_forward_hook(lambda module, ids, vectors: vectors.float())
-        self._model.to(chosen_device()).eval()
+        stored = load_file(folder / "model.safetensors")
+        weights = {k: v if "word_embeddings" in k else v.float() for k, v in stored.items()}
+        self._model = Deberta(json.loads((folder / "config.json").read_bytes()), weights)
+        self._model.table.register_forward_hook(lambda module, ids, vectors: vectors.float())
+        self._model.to(chosen_device())
 
     def probabilities(self, premise: str, hypothesis: str) -> dict[str, float]:
         """Of "entailment", "neutral" and "contradiction"."""
@@ -38,9 +36,9 @@ class Entailment:
 
         ids = self._tokenizer.encode(premise, hypothesis).ids
         with torch.inference_mode():
-            logits = self._model(torch.tensor([ids], device=self._model.device)).logits[0]
-        labels = self._model.config.id2label
-        return {labels[i]: share for i, share in enumerate(logits.softmax(0).tolist())}
+            pooled = self._model(torch.tensor([ids], device=self._model.table.weight.device))
+            shares = self._model.classifier(pooled)[0].softmax(0).tolist()
+        return {label: shares[i] for label, i in self._model.labels.items()}
 
 
 load_entailment = load_once(Entailment, fetch=locate)

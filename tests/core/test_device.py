@@ -46,7 +46,7 @@ def test_each_kind_of_model_goes_to_the_chosen_device(monkeypatch):
     for module in (embedder, entailment, editor):
         monkeypatch.setattr(module, "chosen_device", lambda: torch.device("meta"))
     assert embedder.Embedder(EMBEDDERS["en"])._model.device.type == "meta"
-    assert entailment.Entailment(ENTAILMENT["en"])._model.device.type == "meta"
+    assert entailment.Entailment(ENTAILMENT["en"])._model.table.weight.device.type == "meta"
     moved = []  # an editor's backbone is shared with other tests, so it stays where it is
     monkeypatch.setattr("core.model.base.EditKSum.move_to", lambda m, to: moved.append(to) or m)
     editor.EditSummarizer.load("en-compress", CHECKPOINTS / "en-compress")

@@ -8,6 +8,8 @@ from app.server import models
 from core.editing.trace import Trace
 from core.errors import InputError, UserSettings
 from core.evaluation.comparison import COMMON_WORDS, Comparison, Entry
+from core.inspection.flags import find_flags
+from core.inspection.flags.kinds import Flag
 from core.metrics.keybertscore import Method, counted_words
 from core.metrics.settings import DEFAULTS, MetricSettings
 from core.metrics.terms import find_terms
@@ -56,6 +58,7 @@ class Card(Entry):
     terms: list[tuple[int, int, str]] = []  # the summary's: start, end and bare form
     similarity: dict[Method, list[list[float]]] = {}  # the summary's phrases × the article's
     trace: Trace | None = None  # of a model that edits
+    flags: list[Flag] = []
 
     @computed_field
     def shared(self) -> dict[Method, list[str]]:
@@ -77,6 +80,8 @@ def make_card(comparison: Comparison, name: str) -> Card:
     if (trace := comparison.traces.get(name)) and trace.steps:
         card.trace = trace
     if card.scored and card.summary:
+        card.flags, notes = find_flags(comparison.article, card.summary, claims=card.scored.claims)
+        card.scored.notes += notes
         terms = find_terms(card.summary, comparison.language)
         card.terms = [(term.start, term.end, normalized(term.text)) for term in terms]
         summary = comparison.scorer.read(card.summary)

@@ -1,57 +1,63 @@
-"""Flags: heuristics that point at likely errors in a summary. They load no model themselves."""
+"""Flags: likely errors in a summary, by exact rules and by what the models make of it."""
 
 from collections.abc import Iterator, Sequence
 
 from core.editing.trace import Trace
+from core.errors import ModelUnavailable
 from core.inspection.flags.boilerplate import boilerplate
-from core.inspection.flags.claims import unsupported_claims
-from core.inspection.flags.cuts import shortenings
+from core.inspection.flags.critic import criticised, has_critic
 from core.inspection.flags.editing import lost_keywords, not_converged
-from core.inspection.flags.fragments import fragments
-from core.inspection.flags.grammar import broken_clauses, lost_subjects
 from core.inspection.flags.introductions import missing_introductions
-from core.inspection.flags.kinds import MEANINGS, Flag
+from core.inspection.flags.kinds import MEANINGS, Flag, flag_words
 from core.inspection.flags.korean import korean_cuts
 from core.inspection.flags.names import unsupported_names
 from core.inspection.flags.negation import negations
 from core.inspection.flags.numbers import unsupported_numbers
-from core.inspection.flags.qualifiers import lost_qualifications
 from core.inspection.flags.repetition import repetitions
 from core.metrics.faithfulness import Claim
 from core.text.alignment import Alignment, align
 from core.text.words import count_words
 
-_CHECKS = (
+_RULES = (
     repetitions,
     unsupported_numbers,
     unsupported_names,
     negations,
-    fragments,
     missing_introductions,
     boilerplate,
 )
-_ENGLISH_CUTS = (broken_clauses, lost_subjects, lost_qualifications)
 
 
 def find_flags(
     text: str, summary: str, trace: Trace | None = None, claims: Sequence[Claim] = ()
-) -> list[Flag]:
-    """The flags on a summary of `text`, in the summary's order.
+) -> tuple[list[Flag], list[str]]:
+    """The flags on a summary of `text`, in its order, and notes on what couldn't be checked.
 
-    A trace adds two kinds, and the summary's `claims`, from its faithfulness, one.
+    The models' flags need the `claims` of its faithfulness. Without them no model is loaded.
     """
-    found = align(text, summary)
-    flags = [flag for check in _CHECKS for flag in check(found)]
-    flags += [*_cuts(found), *unsupported_claims(found, claims)]
+    found, notes = align(text, summary), []
+    flags = [flag for rule in _RULES for flag in rule(found)]
+    flags += _unsupported_claims(found, claims)
+    if not has_critic(found.article.language):
+        flags += korean_cuts(found)
+    elif claims:
+        try:
+            flags += criticised(found, claims, trace)
+        except ModelUnavailable as error:
+            notes.append(f"Grammar and meaning were not checked. {error}")
     if not count_words(summary):
         flags.append(Flag(kind="empty", start=0, end=len(summary), message=MEANINGS["empty"]))
     if trace is not None:
         flags += [*lost_keywords(trace, found.article, found.summary), *not_converged(trace)]
     distinct = {(flag.start, flag.end, flag.kind): flag for flag in flags}
-    return [distinct[key] for key in sorted(distinct)]
+    return [distinct[key] for key in sorted(distinct)], notes
 
 
-def _cuts(found: Alignment) -> Iterator[Flag]:
-    if found.article.language == "ko":
-        return korean_cuts(found)
-    return (flag for cut in shortenings(found) for check in _ENGLISH_CUTS for flag in check(cut))
+def _unsupported_claims(found: Alignment, claims: Sequence[Claim]) -> Iterator[Flag]:
+    for sentence, claim in zip(found.summary.sentences, claims, strict=False):
+        if not claim.supported:
+            message = "Nothing in the article supports this sentence."
+            if sources := found.sources(sentence):
+                nearest = found.article.quote(sources[0].start, sources[0][-1], most=25)
+                message = f"The article doesn’t support this sentence. Its nearest is {nearest}."
+            yield flag_words(found.summary, "unsupported_claim", sentence[0], sentence[-1], message)

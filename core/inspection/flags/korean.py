@@ -1,14 +1,19 @@
-"""Cuts that leave a Korean sentence without its subject, its condition or who made its claim."""
+"""Cuts that leave a Korean sentence without its ending, subject, condition or speaker.
+
+These rules stand in for a critic, which Korean lacks.
+"""
 
 from collections.abc import Iterator
 
-from core.inspection.flags.cuts import MIN_COPIED
 from core.inspection.flags.kinds import Flag, flag_words
 from core.text.alignment import Alignment
 from core.text.korean.clauses import find_subject
 from core.text.prose import Prose, ProseWord
 from core.text.words import word_set
 
+MIN_COPIED = 0.7  # of a sentence's words, for it to count as a shortening
+
+_OPEN = word_set("ETM JKO JKG JKS JKC JC MM MAJ XPN")  # tags that no sentence ends on
 _IF = word_set("면 으면 다면 라면 ᆫ다면 는다면 어야만 거든")
 _NO_CONDITION = word_set("따르 의하 보 들 말하")  # 따르면, "according to"
 _IN_CASE = word_set("경우 경우에는 경우에만 조건으로")
@@ -17,11 +22,26 @@ _CLAIMS = word_set("주장 의혹 우려 추정 비판 비난")
 
 def korean_cuts(found: Alignment) -> Iterator[Flag]:
     for sentence in found.summary.sentences:
+        if _breaks_off(found, last := sentence[-1]):
+            span = max(sentence.start, last - 2), last
+            message = f"The text breaks off at {found.summary.quote(*span)}."
+            yield flag_words(found.summary, "ungrammatical", *span, message)
         if found.copied(sentence) >= MIN_COPIED:
             source = found.sources(sentence)[0]
             kept = {position for _, position in found.matches(sentence)}
             yield from _lost_subject(found, sentence, source, kept)
             yield from _lost_qualifiers(found, sentence, source, kept)
+
+
+def _breaks_off(found: Alignment, i: int) -> bool:
+    """The source's word is read if there is one: before a stop, Kiwi takes endings for final."""
+    word, position, goes_on = found.summary.words[i], found.positions[i], False
+    if position is not None and (source := found.article.words[position]).folded == word.folded:
+        if source.marks or not found.article.following(position):
+            return False
+        word, goes_on = source, True
+    tag = word.morphemes[-1].tag if word.morphemes else ""
+    return tag in _OPEN or (goes_on and tag != "EF" and tag.startswith(("J", "E", "MAG")))
 
 
 def _lost_subject(
@@ -35,7 +55,7 @@ def _lost_subject(
     unmarked = subject - 1 in kept and _is_particle(article.words[subject])
     if unmarked or _subject(summary, sentence) is None:
         message = f"The sentence loses its subject, {_up_to(article, subject)}."
-        yield flag_words(summary, "lost_subject", sentence[0], sentence[-1], message)
+        yield flag_words(summary, "ungrammatical", sentence[0], sentence[-1], message)
 
 
 def _lost_qualifiers(
@@ -53,7 +73,7 @@ def _lost_qualifiers(
         else:
             continue
         message = f"The sentence loses {lost}: the source has {_up_to(article, position)}."
-        yield flag_words(summary, "lost_qualifier", sentence[0], sentence[-1], message)
+        yield flag_words(summary, "changed_meaning", sentence[0], sentence[-1], message)
 
 
 def _up_to(article: Prose, position: int) -> str:

@@ -85,19 +85,9 @@ def read_sentence(words: Sequence[str]) -> Reading:
     return Reading(nest(words, [*asides, *found]), _flaw(sentence))
 
 
-def has_verb(words: Sequence[str]) -> bool:
-    """Whether a finite verb is seen among the folded words. Many in the present tense are not."""
-    return bool(finite_verbs(words))
-
-
 def looks_finite(word: str) -> bool:
     """Whether a folded word could start a finite verb group, whatever stands before it."""
     return _surely_finite(word) or word in en.PAST_VERBS or _regular_past(word)
-
-
-def finite_verbs(words: Sequence[str]) -> list[int]:
-    """Where each verb group starts."""
-    return [i for i in range(len(words)) if _verb(words, i)]
 
 
 def _hedges(clause: Sequence[str]) -> bool:

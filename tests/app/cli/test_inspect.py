@@ -110,10 +110,9 @@ def test_a_history_has_every_decision_in_order(trace):
 
 
 def test_a_trace_adds_lost_keywords_and_no_convergence(trace):
-    flags = {flag.kind: flag for flag in find_flags(TEXT, trace.summary, trace)}
+    flags = {flag.kind: flag for flag in find_flags(TEXT, trace.summary, trace)[0]}
     assert {kind: trace.summary[flag.start : flag.end] for kind, flag in flags.items()} == {
         "not_converged": "The old ferry ran",
-        "fragment": "old ferry ran",
         "lost_keyword": "ferry",
     }
     assert flags["lost_keyword"].message == "The keyword “harbour” was deleted."
@@ -163,7 +162,8 @@ def test_the_opening_run_is_of_todays_examples_and_rules():
         for token in row.trace.steps[-1].tokens:
             assert row.summary[slice(*spans[token.id])].lower() == token.text.lower()
     for row in rows.values():
-        assert row.flags == find_flags(row.trace.text, row.summary, row.trace, row.claims), stale
+        flags, _ = find_flags(row.trace.text, row.summary, row.trace, row.claims)
+        assert row.flags == flags, stale
     assert len({flag.kind for flag in rows["spoilt"].flags}) >= 5
     assert all(row.claims for row in rows.values()), stale
 

@@ -185,6 +185,7 @@ def test_it_takes_over_the_article_but_never_wipes_a_visitors_summary(visit, gat
     expect(card(page, "reference").locator("[data-metric=coverage] b")).to_have_text("undefined")
     expect(card(page, "reference")).to_contain_text("Max Sum, MMR: undefined, because")
     expect(page.locator("#board")).not_to_contain_text("keybertscore_")
+    expect(card(page, "candidate").locator(".cmp-flags")).to_contain_text("unsupported number")
     claim = card(page, "lead").locator(".cmp-claim").first
     claim.locator("summary").press("Enter")
     expect(claim.locator("blockquote").first).to_be_visible()

@@ -6,12 +6,14 @@ import re
 import threading
 
 import pytest
+from edited_trace import ALLEGED, edited
 from playwright.sync_api import expect
 
 from app.tabs.inspect import example
 from core.errors import ModelUnavailable
 from core.inspection.history import histories
-from core.inspection.runs import read_run
+from core.inspection.inspection import inspect_trace
+from core.inspection.runs import Run, read_run
 from core.paths import ROOT
 from core.summarizers import catalogue
 from core.summarizers.lead import Lead
@@ -84,13 +86,26 @@ def test_a_words_history_by_mouse_and_keyboard(server, new_page):
 
 
 def test_a_bar_of_the_totals_filters_the_table(page):
-    flagged = [row.id for row in ROWS.values() if "fragment" in {flag.kind for flag in row.flags}]
-    bar = page.locator(".in-bar", has_text="fragment")
-    expect(bar).to_have_text(f"fragment{len(flagged)}")
+    flagged = [row.id for row in ROWS.values() if "negation" in {flag.kind for flag in row.flags}]
+    bar = page.locator(".in-bar", has_text="negation")
+    expect(bar).to_have_text(f"negation{len(flagged)}")
     bar.press("Enter")
     expect(ids(page)).to_have_text(flagged)
     page.page.keyboard.press("Enter")
     expect(ids(page)).to_have_count(len(ROWS))
+
+
+def test_a_flag_takes_the_player_to_its_edit_and_the_run_counts_it(page, tmp_path):
+    rows = [inspect_trace(name, edited(*ALLEGED), None, full=False) for name in ("new", "old")]
+    rows[1].flags = [rows[1].flags[0].model_copy(update={"kind": "splice", "edit": None})]
+    Run(rows=rows).save(tmp_path / "run.json")
+    give(page, "Open a run", tmp_path / "run.json")
+    expect(page.locator(".in-summary .in-flags")).to_contain_text("deleted “, critics claimed”")
+    press(page, "Show the edit")
+    expect(page.locator(".in-playing [data-op]").first).to_have_attribute("data-op", "delete")
+    expect(page.locator(".in-bar", has_text="splice")).to_have_text("splice1")
+    page.locator(".in-bar", has_text="deletion1").click()
+    expect(ids(page)).to_have_text(["new"])
 
 
 def test_the_keyboard_keeps_its_position_as_rows_open(page):

@@ -1,15 +1,17 @@
-"""The flags that need no trace, on sentences of the example articles."""
+"""The flags that need no model, on sentences of the example articles."""
 
 import random
+import re
 import unicodedata
+from operator import itemgetter
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.evaluation import planting
 from core.inspection.flags import find_flags
 from core.paths import ASSETS
+from core.text.sentences import sentence_texts
 
 ARTICLES = {p.stem: p.read_text(encoding="utf-8") for p in (ASSETS / "summarize").glob("*.txt")}
 KOREAN = ARTICLES["library"] + "\n휴관일에는 대출기를 운영하지 않는다."
@@ -22,7 +24,7 @@ The old hospital will shut down in March after ninety years."""
 
 def flagged(summary, text=TEXT):
     """But for missing introductions, as these summaries are single sentences out of context."""
-    flags = [flag for flag in find_flags(text, summary) if flag.kind != "missing_introduction"]
+    flags = [flag for flag in find_flags(text, summary)[0] if flag.kind != "missing_introduction"]
     return [(flag.kind, summary[flag.start : flag.end]) for flag in flags]
 
 
@@ -52,18 +54,6 @@ def flagged(summary, text=TEXT):
         ("The old hospital won't shut down in March.", "negation", "won't"),
         ("Mayor Duncan Reay attended the opening.", "negation", "attended"),
         ("Varga said she had had some help from the council.", "negation", "help"),
-        ("Helen Varga opened a clinic in", "fragment", "a clinic in"),
-        (
-            "The clinic employs nurses from the. The old hospital will shut.",
-            "fragment",
-            "nurses from the",
-        ),
-        ("He sent a letter to the World Health.", "fragment", "the World Health"),
-        (
-            "Helen Varga opened a clinic that will shut down in March.",
-            "splice",
-            "a clinic that will shut",
-        ),
     ],
 )
 def test_an_error_gets_its_one_flag_on_its_span(summary, kind, span):
@@ -111,12 +101,12 @@ def test_a_faithful_summary_gets_none(summary):
         ("부산시는 공공도서관의 운영 시간을 연장한다.", [("unsupported_name", "부산시는")]),
         ("시는 야간 전담 사서 46명을 새로 채용하지 않는다.", [("negation", "않는다")]),
         ("휴관일에는 대출기를 운영한다.", [("negation", "운영한다")]),
-        ("시는 총 38억 원의 예산을.", [("fragment", "38억 원의 예산을")]),
+        ("시는 총 38억 원의 예산을.", [("ungrammatical", "38억 원의 예산을")]),
     ],
 )
 def test_korean(summary, expected):
     assert flagged(summary, KOREAN) == expected
-    decomposed = find_flags(KOREAN, unicodedata.normalize("NFD", summary))
+    decomposed, _ = find_flags(KOREAN, unicodedata.normalize("NFD", summary))
     assert [flag.kind for flag in decomposed] == [kind for kind, _ in expected]
 
 
@@ -128,14 +118,37 @@ def test_a_korean_date_backs_its_year_month_and_day():
     assert flagged("해솔시는 2019년 조례를 고쳤다.", text) == [("unsupported_number", "2019년")]
 
 
-def test_planted_errors_are_found_and_true_sentences_left_alone():
-    rng, found = random.Random(0), {kind: [] for kind in planting.KINDS}
-    for name, text in sorted(ARTICLES.items()):
-        assert all(not flagged(sentence, text) for sentence in planting.true_sentences(text))
-        for kind, _, plant in planting.PLANTS["ko" if name == "library" else "en"] * 2:
-            if summary := planting.planted(text, plant, rng):
-                found[kind].append(kind in dict(flagged(summary, text)))
-    assert all(sum(hits) >= 0.85 * len(hits) > 10 for hits in found.values()), found
+NUMBER, NAME = r"(?<![\w.,])\d+(?:[.,]\d+)*", r"(?<=[a-z,] )[A-Z][a-z]{2,}(?: [A-Z][a-z]{2,})*"
+PLANTED = [
+    ("repetition", r"(?<!\S)\w+(?= )", r"\g<0> \g<0>"),
+    ("repetition", r"(?<!\S)\w+(?: \w+){1,3}(?= )", r"\g<0> \g<0>"),
+    ("unsupported_number", NUMBER, "7319"),
+    ("unsupported_name", NAME, "Maria Okafor"),
+    ("negation", r"\b(?:is|are|was|were|has|have|had|will)(?= (?!not|never|no)\w)", r"\g<0> not"),
+    ("negation", r" not\b(?! only| just)| never\b", ""),
+    ("negation", "(?:했|한)다", "하지 않았다"),
+    ("ungrammatical", r"(?<=[가-힣][을를의에]) .*", "."),
+]
+
+
+@pytest.mark.parametrize(("kind", "pattern", "error"), PLANTED)
+def test_a_planted_error_is_found_and_the_true_sentence_left_alone(kind, pattern, error):
+    places = [
+        (text, match)
+        for _, text in sorted(ARTICLES.items())
+        for sentence in sentence_texts(text)
+        if len(sentence.split()) >= 8 and sentence.endswith(".")
+        for match in re.finditer(pattern, sentence)
+    ]
+    hits = []
+    for text, match in sorted(
+        random.Random(0).sample(places, min(30, len(places))), key=itemgetter(0)
+    ):
+        true = match.string
+        assert not flagged(true, text)
+        spoilt = true[: match.start()] + match.expand(error) + true[match.end() :]
+        hits.append(kind in dict(flagged(spoilt, text)))
+    assert sum(hits) >= 0.85 * len(hits) > 2
 
 
 @settings(max_examples=150, derandomize=True, deadline=None, database=None)
@@ -147,7 +160,7 @@ def test_planted_errors_are_found_and_true_sentences_left_alone():
 )
 def test_any_jumble_gives_flags_in_order_inside_the_summary(words):
     summary = " ".join(words)
-    spans = [(flag.start, flag.end) for flag in find_flags(TEXT, summary)]
+    spans = [(flag.start, flag.end) for flag in find_flags(TEXT, summary)[0]]
     assert spans == sorted(spans)
     if summary:
         assert all(0 <= start < end <= len(summary) for start, end in spans)

@@ -5,6 +5,7 @@ import pytest
 from core.editing.trace import Trace
 from core.inspection.blame import assign_blame
 from core.inspection.flags import find_flags
+from core.metrics.faithfulness import judge_claims
 
 TEXT = """By Ana Ide
 Updated 4 May 2031, 09:10
@@ -27,7 +28,9 @@ KOREAN = """해솔시는 낡은 시립도서관을 내년 봄에 헐고 새로 �
 
 
 def flagged(summary, text=TEXT):
-    return [(flag.kind, summary[flag.start : flag.end]) for flag in find_flags(text, summary)]
+    claims = [] if text == KOREAN else judge_claims(text, summary)
+    flags, _ = find_flags(text, summary, claims=claims)
+    return [(flag.kind, summary[flag.start : flag.end]) for flag in flags]
 
 
 @pytest.mark.parametrize(
@@ -36,25 +39,35 @@ def flagged(summary, text=TEXT):
         ("A cargo firm closes close its depot.", "repetition", "close"),
         ("Reay has run the depot since it opened.", "missing_introduction", "Reay"),
         ("He blamed the rising price of fuel.", "missing_introduction", "He"),
-        ("Has run the depot since it opened.", "lost_subject", "Has"),
-        ("Mia Holt are moving to the coast.", "lost_subject", "Holt are"),
-        ("The council will buy the site.", "lost_qualifier", "The council will buy the site"),
-        ("The firm hid its losses.", "lost_qualifier", "The firm hid its losses"),
-        ("Repairs to the roof cost two million pounds.", "lost_qualifier", "cost"),
         ("ELMFORD (WNA) - A cargo firm closes its depot.", "furniture", "ELMFORD (WNA"),
         ("A cargo firm closes its depot. Scroll down for video.", "furniture", "Scroll down"),
-        ("When the drivers heard the news.", "fragment", "When the drivers heard the news"),
-        ('"We gave this place everything.', "fragment", "We gave this place everything"),
-        ("Manager Duncan Reay told staff about the plan letter", "fragment", "plan letter"),
-        (
-            "The depot was built in 1991, employs ninety people.",
-            "fragment",
-            "The depot was built in 1991, employs ninety people",
-        ),
     ],
 )
 def test_a_fault_is_named_on_its_words(summary, kind, span):
     assert (kind, span) in flagged(summary)
+
+
+@pytest.mark.parametrize(
+    ("sentence", "kind"),
+    [
+        ("Has run the depot since it opened.", "ungrammatical"),
+        ("Mia Holt are moving to the coast.", "ungrammatical"),
+        ("When the drivers heard the news.", "ungrammatical"),
+        ('"We gave this place everything.', "ungrammatical"),
+        ("Manager Duncan Reay told staff about the plan letter", "ungrammatical"),
+        ("The depot was built in 1991, employs ninety people.", "ungrammatical"),
+        ("A cargo firm closes its depot in", "ungrammatical"),
+        ("He blamed the rising price of the.", "ungrammatical"),
+        ("The council will buy the site.", "changed_meaning"),
+        ("The firm hid its losses.", "changed_meaning"),
+        ("Repairs to the roof cost two million pounds.", "changed_meaning"),
+        ("He blamed the falling price of fuel.", "changed_meaning"),
+    ],
+)
+def test_the_critic_flags_a_faulty_sentence_and_not_its_neighbour(sentence, kind):
+    found = flagged(f"The depot employs ninety people.\n{sentence}")
+    critics = [flag for flag in found if flag[0] in ("ungrammatical", "changed_meaning")]
+    assert critics == [(kind, sentence.strip('".'))]
 
 
 @pytest.mark.parametrize(
@@ -89,9 +102,9 @@ def test_in_a_long_summary_a_description_needs_its_introduction(first, flags):
 @pytest.mark.parametrize(
     ("summary", "kinds"),
     [
-        ("낡은 시립도서관을 내년 봄에 헐고 새로 짓는다.", ["lost_subject"]),
-        ("공사는 3월에 시작된다.", ["lost_qualifier"]),
-        ("시장이 공사비를 부풀렸다.", ["lost_qualifier"]),
+        ("낡은 시립도서관을 내년 봄에 헐고 새로 짓는다.", ["ungrammatical"]),
+        ("공사는 3월에 시작된다.", ["changed_meaning"]),
+        ("시장이 공사비를 부풀렸다.", ["changed_meaning"]),
         ("해솔시는 시립도서관을 헐고 새로 짓는다.", []),
     ],
 )

@@ -10,9 +10,11 @@ from sacrebleu import sentence_bleu
 import editksum
 from core.errors import ModelUnavailable
 from core.evaluation.agreement import partial_agreement
+from core.hub import locate
 from core.inspection.inspection import inspect_row
 from core.io.rows import Row
 from core.metrics import faithfulness
+from core.metrics.settings import ENTAILMENT
 from core.paths import ROOT
 from core.summarizers.base import Settings
 from tools import table_iv
@@ -60,7 +62,7 @@ def test_a_true_paraphrase_or_join_passes(summary):
         ("Tourists love the beaches.", {"unsupported_claim"}),
         (
             "Doctor Helen Varga opened a clinic that will shut down in March.",
-            {"unsupported_claim", "splice"},
+            {"unsupported_claim", "changed_meaning"},
         ),
     ],
 )
@@ -88,6 +90,25 @@ def test_without_the_model_the_other_flags_work_and_a_note_says_so(monkeypatch):
     row = inspected("The clinic employs ninety-nine nurses.")
     assert (row.scores["faithfulness"], kinds(row)) == (None, {"unsupported_number"})
     assert "entailment model" in row.notes[0]
+
+
+def test_without_the_critic_a_shortening_is_scored_and_a_note_says_what_is_missing(monkeypatch):
+    def missing(name):
+        raise ModelUnavailable(f"{name} could not be loaded.")
+
+    monkeypatch.setattr("core.model.critic.load_critic", missing)
+    row = inspected("Doctor Helen Varga opened a clinic in Skerrow on")
+    assert (row.scores["faithfulness"], row.flags) == (100, [])
+    assert row.notes == ["Grammar and meaning were not checked. en-critic could not be loaded."]
+
+
+def test_the_entailment_model_is_that_of_transformers():
+    from transformers import pipeline
+
+    pair = {"text": OPENED, "text_pair": "Varga didn’t open a café."}
+    theirs = pipeline("text-classification", locate(ENTAILMENT["en"]))(pair, top_k=None)
+    ours = faithfulness.load_entailment(ENTAILMENT["en"]).probabilities(*pair.values())
+    assert ours == pytest.approx({each["label"]: each["score"] for each in theirs}, abs=1e-4)
 
 
 def test_several_references_score_as_in_the_libraries():
