@@ -2,6 +2,8 @@
 
 from core.editing.moves import moved
 from core.editing.trace import Trace
+from core.text.language import WORDING, detect_language
+from core.text.tails import tokens_of
 from core.text.words import split_words
 
 SOURCE = "On Monday the mayor sold the town ferry to a rival firm, critics claimed."
@@ -13,9 +15,10 @@ ALLEGED = (
 )
 
 
-def edited(start, kept, ordered, filled):
-    """The words of `start` are copies, and any other is written."""
-    words, first = iter(split_words(SOURCE)), []
+def edited(start, kept, ordered, filled, source=SOURCE):
+    """The words of `start` are copies, and any other is written. A tail is spelled "-을"."""
+    split = tokens_of(split_words(source), WORDING[detect_language(source)])
+    words, first = (token for word in split for token in word), []
     for n, text in enumerate(start.split()):
         first.append({"id": n, **next(word for word in words if word.text == text)._asdict()})
 
@@ -23,7 +26,8 @@ def edited(start, kept, ordered, filled):
         left = list(first)
         for n, text in enumerate(draft.split(), len(first)):
             token = next((token for token in left if token["text"] == text), None)
-            yield left.pop(left.index(token)) if token else {"id": n, "text": text}
+            written = {"id": n, "text": text.removeprefix("-"), "tail": text.startswith("-")}
+            yield left.pop(left.index(token)) if token else written
 
     drafts = [first, *(list(tokens(draft)) for draft in (kept, ordered, filled))]
     a, b, c, d = ([token["id"] for token in draft] for draft in drafts)
@@ -39,5 +43,5 @@ def edited(start, kept, ordered, filled):
             steps.append(
                 {"op": op, "round": 1, "tokens": draft, "changes": [{"id": i} for i in ids]}
             )
-    summary = filled.replace(" ,", ",").replace(" .", ".")
-    return Trace(model="by-hand", text=SOURCE, steps=steps, summary=summary, rounds=1)
+    summary = filled.replace(" ,", ",").replace(" .", ".").replace(" -", "")
+    return Trace(model="by-hand", text=source, steps=steps, summary=summary, rounds=1)

@@ -6,14 +6,15 @@ each is, and which step made it.
 
 from collections.abc import Callable, Iterator, Sequence
 from difflib import SequenceMatcher
+from itertools import pairwise
 from typing import NamedTuple
 
 from core.editing.trace import Trace, TraceToken
 from core.inspection.flags.kinds import EditKind, FaultyEdit
 from core.inspection.history import summary_spans
 from core.text.alignment import align
-from core.text.english.lexicon import is_content
-from core.text.words import Word, fold, is_mark, split_words
+from core.text.language import WORDING
+from core.text.words import fold, is_mark, split_words
 
 MAX_EDITS = 20  # of one sentence; with more, it is no edit of its source
 
@@ -29,7 +30,7 @@ class _Run(NamedTuple):
     """A stretch of the source, and what the sentence has in its place."""
 
     same: bool
-    old: Sequence[Word]
+    old: Sequence[TraceToken]
     new: Sequence[TraceToken]
 
 
@@ -49,12 +50,10 @@ def sentence_edits(trace: Trace, sentence: range) -> list[Edit]:
     found, spans = align(trace.text, trace.summary), summary_spans(trace)
     said, source = found.summary.span(sentence), found.article.span(found.sources(sentence)[0])
     new = [token for token in trace.steps[-1].tokens if spans[token.id][0] in range(*said)]
-    old = [
-        Word(text, source[0] + start, source[0] + end)
-        for text, start, end in split_words(trace.text[slice(*source)])
-    ]
+    old, is_content = list(_tokens(trace, *source)), WORDING[found.article.language].is_content
     # A copied content word matches only the very word that it copies; any other, by its spelling.
-    copied = {t.start for t in new if is_content(fold(t.text or ""))} & {w.start for w in old}
+    copied = {t.start for t in new if not t.tail and is_content(fold(t.text or ""))}
+    copied &= {token.start for token in old}
     keys = ([w.start if w.start in copied else fold(w.text or "") for w in s] for s in (old, new))
     runs = [
         _Run(tag == "equal", old[a:b], new[c:d])
@@ -64,8 +63,17 @@ def sentence_edits(trace: Trace, sentence: range) -> list[Edit]:
     for group in _groups(runs, copied):
         undone = (w for i, run in enumerate(runs) for w in (run.old if i in group else run.new))
         parts = [runs[i] for i in sorted(group)]
-        edits.append(Edit(*_named(trace, parts, new), _spelled(list(undone))))
+        edits.append(Edit(*_named(trace, parts, new, copied), _spelled(list(undone))))
     return edits
+
+
+def _tokens(trace: Trace, start: int, end: int) -> Iterator[TraceToken]:
+    """Of a stretch of the article. A word is split where a draft parted its head from its tail."""
+    cuts = {at for step in trace.steps for token in step.tokens for at in (token.start, token.end)}
+    for word in split_words(trace.text[start:end]):
+        first, last = start + word.start, start + word.end
+        for a, b in pairwise([first, *(at for at in range(first + 1, last) if at in cuts), last]):
+            yield TraceToken(id=-1, text=trace.text[a:b], start=a, end=b, tail=a > first)
 
 
 def _groups(runs: Sequence[_Run], copied: set[int | None]) -> Iterator[set[int]]:
@@ -81,7 +89,7 @@ def _groups(runs: Sequence[_Run], copied: set[int | None]) -> Iterator[set[int]]
 
 
 def _named(
-    trace: Trace, runs: Sequence[_Run], sentence: Sequence[TraceToken]
+    trace: Trace, runs: Sequence[_Run], sentence: Sequence[TraceToken], copied: set[int | None]
 ) -> tuple[EditKind, str, int]:
     """An edit's kind, words and step. It may have several parts: the weightiest names it."""
     old, new = [w for run in runs for w in run.old], [t for run in runs for t in run.new]
@@ -95,7 +103,7 @@ def _named(
         return max(made, default=0)
 
     ids = {token.id for token in sentence}
-    if any(token.id in was and is_content(fold(token.text or "")) for token in new):
+    if any(token.id in was and token.start in copied for token in new):
         # Of two runs that pass each other, the trace may call either one the moved one.
         if step := last_step("reposition", was) or last_step("reposition", ids):
             return "move", _spelled(new), step
@@ -106,6 +114,11 @@ def _named(
     return "omission", _spelled(old), last_step("fill", ids)
 
 
-def _spelled(words: Sequence[Word | TraceToken]) -> str:
-    texts = (word.text or "" for word in words)
-    return "".join(text if text in ",.;:!?%" else f" {text}" for text in texts).strip()
+def _spelled(tokens: Sequence[TraceToken]) -> str:
+    """No space goes before a tail or a closing mark, or where the article has none."""
+    spelled, end = "", None
+    for token in tokens:
+        text, touches = token.text or "", end is not None and token.start == end
+        spelled += text if token.tail or touches or text in ",.;:!?%" else f" {text}"
+        end = token.end
+    return spelled.strip()

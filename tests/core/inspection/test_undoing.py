@@ -5,7 +5,7 @@ import random
 import pytest
 from edited_trace import ALLEGED, SOURCE, edited
 
-from core.inspection.flags.undoing import sentence_edits
+from core.inspection.flags.undoing import faulty_edit, sentence_edits
 from core.inspection.inspection import inspect_trace
 from core.inspection.runs import Run, read_run
 from core.text.alignment import align
@@ -37,6 +37,19 @@ def test_each_kind_of_edit_is_found_with_its_step_and_undone_alone():
             "the mayor sold the ferry to a rival firm on Monday, critics claimed.",
         ),
     }
+
+
+def test_a_korean_tail_is_an_edit_of_its_own():
+    source = "해솔시는 낡은 도서관을 내년 봄에 철거한다."
+    kept = "해솔시 도서관 내년 봄 철거"
+    filled = "해솔시 -는 도서관 -이 내년 봄 -에 철거 -한다 ."
+    trace = edited("해솔시 낡은 도서관 내년 봄 철거", kept, kept, filled, source)
+    assert [(edit.kind, edit.words, edit.undone) for edit in edits_of(trace)] == [
+        ("deletion", "낡은", "해솔시는 낡은 도서관이 내년 봄에 철거한다."),
+        ("insertion", "이", "해솔시는 도서관을 내년 봄에 철거한다."),
+    ]
+    named = faulty_edit(trace, range(5), lambda said: {"ok": "도서관을" in said}, 0.5)
+    assert (named.words, trace.steps[named.step].op, named.mends) == ("이", "fill", True)
 
 
 def test_undoing_the_only_edit_gives_the_source_back():
