@@ -8,10 +8,11 @@ from core.text.words import split_words
 
 SOURCE = "On Monday the mayor sold the town ferry to a rival firm, critics claimed."
 ALLEGED = (
-    "Monday mayor sold town ferry rival firm critics claimed",
+    "Monday mayor allegedly sold town ferry rival firm",
     "mayor sold ferry rival firm",
     "mayor sold ferry rival firm",
     "the mayor sold the ferry to a rival firm .",
+    "On Monday the mayor allegedly sold the town ferry to a rival firm.",
 )
 
 

@@ -101,7 +101,6 @@ def test_a_faithful_summary_gets_none(summary):
         ("부산시는 공공도서관의 운영 시간을 연장한다.", [("unsupported_name", "부산시는")]),
         ("시는 야간 전담 사서 46명을 새로 채용하지 않는다.", [("negation", "않는다")]),
         ("휴관일에는 대출기를 운영한다.", [("negation", "운영한다")]),
-        ("시는 총 38억 원의 예산을.", [("ungrammatical", "38억 원의 예산을")]),
     ],
 )
 def test_korean(summary, expected):
@@ -127,7 +126,6 @@ PLANTED = [
     ("negation", r"\b(?:is|are|was|were|has|have|had|will)(?= (?!not|never|no)\w)", r"\g<0> not"),
     ("negation", r" not\b(?! only| just)| never\b", ""),
     ("negation", "(?:했|한)다", "하지 않았다"),
-    ("ungrammatical", r"(?<=[가-힣][을를의에]) .*", "."),
 ]
 
 

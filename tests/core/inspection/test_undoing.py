@@ -65,7 +65,7 @@ def test_undoing_the_only_edit_gives_the_source_back():
 @pytest.mark.parametrize(
     ("drafts", "flag", "edit", "words"),
     [
-        (ALLEGED, "changed_meaning", "deletion", ", critics claimed"),
+        (ALLEGED, "changed_meaning", "deletion", "allegedly"),
         (
             ["mayor sold ferry critics claimed"] * 3
             + ["the mayor sold the the of ferry , critics claimed ."],

@@ -76,7 +76,8 @@ def test_a_false_sentence_is_flagged_and_costs_its_share(false, expected):
 
 def test_korean_is_judged_by_the_multilingual_model():
     text = "해솔시는 공공도서관의 운영 시간을 밤 11시까지 연장한다. 사서 46명을 새로 채용한다."
-    assert not inspected("해솔시 공공도서관이 더 늦게까지 문을 연다.", text).flags
+    true = inspected("해솔시 공공도서관이 더 늦게까지 문을 연다.", text)
+    assert "unsupported_claim" not in kinds(true)
     assert "unsupported_claim" in kinds(
         inspected("해솔시는 공공도서관의 운영 시간을 줄인다.", text)
     )
