@@ -7,8 +7,8 @@ from app.cli.output import Record, say, say_table, warn
 from app.cli.score import show_claims
 from core.evaluation.differences import COMPARED
 from core.inspection.blame import STAGES
-from core.inspection.history import OVERRULED, History
 from core.inspection.flags.kinds import flag_counts
+from core.inspection.history import OVERRULED, History
 from core.inspection.inspection import EDITS, METRICS, Inspection
 from core.metrics.settings import LABELS
 
