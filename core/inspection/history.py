@@ -104,11 +104,12 @@ def constraint_notes(trace: Trace) -> list[str]:
 
 
 def summary_spans(trace: Trace) -> dict[int, tuple[int, int]]:
-    """Where each token of the last draft stands in the summary, which may have capitalised it."""
+    """Where each token of the last draft stands in the summary, which may have changed its case."""
     spans, at = {}, 0
     for token in trace.steps[-1].tokens if trace.steps else ():
         text = join_pieces(token.text or "") if trace.inferred else token.text or ""
-        places = (trace.summary.find(each, at) for each in (text, text[:1].upper() + text[1:]))
+        spellings = (text, text[:1].upper() + text[1:], text.lower())
+        places = (trace.summary.find(each, at) for each in spellings)
         start = min((place for place in places if place >= 0), default=None)
         spans[token.id] = (at, at) if start is None else (start, at := start + len(text))
     return spans
