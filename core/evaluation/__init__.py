@@ -1,1 +1,1 @@
-"""Figures over corpora: comparisons, the bootstrap, planted errors and the benchmark."""
+"""Figures over corpora: comparisons, the flags' rates and the benchmark."""
