@@ -1,6 +1,7 @@
 """Faithfulness and its flags, on the real entailment models; and scores beside their libraries."""
 
 import os
+import re
 from pathlib import Path
 
 import pytest
@@ -17,7 +18,6 @@ from core.metrics import faithfulness
 from core.metrics.settings import ENTAILMENT
 from core.paths import ROOT
 from core.summarizers.base import Settings
-from tools import table_iv
 
 OPENED = "Doctor Helen Varga opened a clinic in Skerrow on Tuesday."
 STAFF = "The clinic employs twenty nurses."
@@ -138,7 +138,9 @@ def test_length_alone_has_no_agreement_once_it_is_held_fixed():
 def test_the_papers_own_case_end_to_end():
     if not (paper := SHARED / "papers" / "keybertscore.txt").is_file():
         pytest.skip("the KeyBERTScore paper's text is not beside the corpora")
-    text, summaries = table_iv.read_case(paper.read_text(encoding="utf-8"))
-    scored = (editksum.score(text, each, metrics="keybertscore_mmr") for each in summaries.values())
+    table = re.search(r"(?s)TABLE IV\.(.*?)Fig\. 7", paper.read_text(encoding="utf-8"))[1]
+    parts = re.split(r"(?m)^(?:원본 텍스트|\w+ model 추론 요약문|Reference)$", table)
+    _, text, *summaries = (" ".join(re.sub("</?p>", "", part).split()) for part in parts)
+    scored = (editksum.score(text, each, metrics="keybertscore_mmr") for each in summaries)
     found = [each.scores["keybertscore_mmr"] for each in scored]
-    assert found == pytest.approx([31.1, 21.7, 21.7, 46.5], abs=0.1)
+    assert found == pytest.approx([21.7, 21.7, 31.1, 46.5], abs=0.1)  # base, paper, law, reference
