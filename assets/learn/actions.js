@@ -1,168 +1,129 @@
 /* The visitor edits a draft by hand, and is marked against the oracle. */
-import { count, h, put } from "../shared/dom.js";
+import { count, h } from "../shared/dom.js";
+import { pill } from "../shared/parts.js";
 import { spaced, word } from "../shared/steps.js";
-import { card, editCounts, morph, tally } from "./parts.js";
+import { card, editCounts, morph, note, tally } from "./parts.js";
+
+// The draft after a move, or nothing if it can't be made. `i` is a token, and `at` a gap.
+const MOVES = {
+  delete: ({ draft }, i) => draft[i] && draft.toSpliced(i, 1),
+  move: ({ draft }, i, at) =>
+    draft[i]?.text &&
+    at <= draft.length &&
+    draft.toSpliced(i, 1).toSpliced(i < at ? at - 1 : at, 0, { ...draft[i], op: at < i ? "reposition.ek-earlier" : "reposition" }),
+  open: ({ draft, id }, at) => at <= draft.length && draft.toSpliced(at, 0, { id, text: null, op: "placeholder" }),
+  fill: ({ draft, target }, i, j) =>
+    draft[i]?.text === null && target[j] && draft.with(i, { ...draft[i], text: target[j], op: "fill" }),
+};
+
+/** Lets the pointer drag a word to the nearest of the `targets`, and tells `drop` which, if any. */
+function drag(from, targets, drop) {
+  const node = from.currentTarget;
+  let over;
+  node.setPointerCapture(from.pointerId);
+  node.onpointermove = ({ clientX: x, clientY: y }) => {
+    const [dx, dy] = [x - from.clientX, y - from.clientY];
+    if (!node.style.transform && Math.hypot(dx, dy) < 8) return;
+    node.style.transform = `translate(${dx}px, ${dy}px)`;
+    const away = (other) => {
+      const { left, right, top, bottom } = other.getBoundingClientRect();
+      return Math.hypot(Math.max(left - x, x - right, 0), Math.max(top - y, y - bottom, 0));
+    };
+    [over] = targets.filter((target) => away(target) < 90).sort((a, b) => away(a) - away(b));
+    for (const target of targets) target.classList.toggle("ln-over", target === over);
+  };
+  node.onpointerup = node.onpointercancel = ({ type }) => {
+    node.onpointermove = null;
+    if (node.style.transform) drop(type === "pointerup" && over);
+  };
+}
 
 /** @type {LessonView} */
-export const actions = ({ answer }, tools) => {
-  const [oracle] = answer.traces;
+export const actions = ({ answer: { traces: [oracle] } }, { controls, tell, watch, revealed }) => {
   const target = oracle.steps.at(-1).tokens.map(({ text }) => text);
   const best = editCounts(oracle);
-  const past = [{ draft: oracle.steps[0].tokens, deleted: 0, moved: 0, inserted: 0 }];
-  let [held, ids] = [null, 1000]; // the token in hand, and the next new id
-
-  const now = () => past.at(-1);
-  const [board, tray, score] = [h("div.ui-row.ln-board.ln-words.ui-well"), h("div.ui-row.ln-tray"), h("div.ln-scores")];
-  const hint = h("p.ln-remark", { "aria-live": "polite" });
-
-  // The draft after a move, or nothing if it can't be made. `i` is a token, and `at` a gap.
-  const MOVES = {
-    delete: (draft, i) => draft[i] && draft.toSpliced(i, 1),
-    move: (draft, i, at) =>
-      draft[i]?.text &&
-      at <= draft.length &&
-      draft.toSpliced(i, 1).toSpliced(i < at ? at - 1 : at, 0, { ...draft[i], op: "reposition", earlier: at < i }),
-    open: (draft, at) => at <= draft.length && draft.toSpliced(at, 0, { id: ids++, text: null, op: "placeholder" }),
-    fill: (draft, i, j) =>
-      draft[i]?.text === null && target[j] && draft.with(i, { ...draft[i], text: target[j], op: "fill" }),
-  };
-  const COSTS = { delete: "deleted", move: "moved", open: "inserted" };
+  const [moves, drafts] = [[], [oracle.steps[0].tokens]];
+  let held = -1; // the index of the token in hand
+  const draft = () => drafts.at(-1);
+  const inHand = () => draft()[held]?.text;
+  const solved = () => draft().length === target.length && draft().every(({ text }, i) => text === target[i]);
 
   /** Make a move as a link spells it, such as "move.3.0", if it can be made. */
   function make(move) {
     const [, kind, ...places] = move.match(/^(delete|move|open|fill)\.(\d+)(?:\.(\d+))?$/) ?? [];
-    const [draft, counter] = [kind && MOVES[kind](now().draft, ...places.map(Number)), COSTS[kind]];
-    if (!draft) return false;
-    past.push({ ...now(), move, draft, ...(counter && { [counter]: now()[counter] + 1 }) });
-    held = draft.find(({ text }) => text === null) ?? null;
+    const next = kind && MOVES[kind]({ draft: draft(), target, id: -drafts.length }, ...places.map(Number));
+    if (!next) return false;
+    moves.push(move);
+    drafts.push(next);
+    held = next.findIndex(({ text }) => text === null);
     return true;
   }
 
-  function commit(...move) {
-    make(move.join("."));
-    draw();
-  }
-
-  /** Put the token in hand into gap `at`; with none in hand, open a placeholder there. */
-  function drop(at) {
-    if (!held?.text) return commit("open", at);
-    const from = now().draft.indexOf(held);
-    if (at === from || at === from + 1) hold(null);
-    else commit("move", from, at);
-  }
-
-  function remove() {
-    if (held) commit("delete", now().draft.indexOf(held));
-  }
-
-  function hold(token) {
-    held = token;
-    draw();
-  }
-
-  /** A word can be dragged to the nearest gap or to Delete, as well as picked and placed. */
-  function drag(event, token) {
-    const node = event.currentTarget;
-    if (token.text === null || event.button) return;
-    const [listeners, from] = [new AbortController(), event];
-    let over, dragging;
-    node.setPointerCapture(event.pointerId);
-    const on = (type, handle) => node.addEventListener(type, handle, { signal: listeners.signal });
-    on("pointermove", ({ clientX: x, clientY: y }) => {
-      const [dx, dy] = [x - from.clientX, y - from.clientY];
-      if (!(dragging ||= Math.hypot(dx, dy) > 8)) return;
-      node.style.transform = `translate(${dx}px, ${dy}px)`;
-      node.classList.add("ln-lifted");
-      const away = (other) => {
-        const { left, right, top, bottom } = other.getBoundingClientRect();
-        return Math.hypot(Math.max(left - x, x - right, 0), Math.max(top - y, y - bottom, 0));
-      };
-      const targets = [...board.querySelectorAll(".ln-gap"), tray.querySelector(".ln-bin")];
-      over?.classList.remove("ln-over");
-      over = targets.filter((p) => p && away(p) < 90).sort((a, b) => away(a) - away(b))[0];
-      over?.classList.add("ln-over");
-    });
-    on("pointercancel", () => hold(null));
-    on("pointerup", () => {
-      listeners.abort();
-      if (!dragging) return;
-      held = token;
-      if (!over) hold(null);
-      else if (over.dataset.gap) drop(Number(over.dataset.gap));
-      else remove();
-    });
-  }
-
-  function draw() {
-    const { draft, ...counts } = now();
-    tools.controls.set("moves", past.slice(1).map(({ move }) => move).join("_"));
-    const cost = counts.deleted + counts.moved + counts.inserted;
-    const solved = draft.length === target.length && draft.every((t, i) => t.text === target[i]);
+  /** Take a token in hand, or none, and draw. The focus stays in the game. */
+  function hold(index) {
     const hadFocus = [board, tray].some((node) => node.contains(document.activeElement));
-    const gap = (at) => {
-      const where = at < draft.length ? `before ${draft[at].text ?? "the placeholder"}` : "at the end";
-      const label = `${held?.text ? "Move here" : "Open a placeholder"}, ${where}`;
-      return h("button.ln-gap", { "data-gap": at, "aria-label": label, onclick: () => drop(at) });
-    };
-    const piece = (token) =>
-      h(
-        `button.ek-word.ln-piece.${token.op ? `ek-${token.op}` : ""}.${token.earlier ? "ek-earlier" : ""}`,
-        {
-          "data-id": token.id,
-          "aria-label": token.text ?? "placeholder",
-          "aria-pressed": `${token === held}`,
-          onclick: () => hold(token === held ? null : token),
-          onpointerdown: (event) => drag(event, token),
-        },
-        token.text,
-      );
-    morph(board, [draft.map((t, at) => h("span.ln-unit", gap(at), piece(t))), gap(draft.length)]);
-    board.classList.toggle("ln-holding", Boolean(held?.text));
-
-    const fillWith = (text) => () => commit("fill", draft.indexOf(held), target.indexOf(text));
-    const bank = [...new Set(target)].sort((a, b) => a.localeCompare(b));
-    const undo = (steps) => () => (past.splice(-steps), hold(null));
-    put(
-      tray,
-      held?.text === null
-        ? bank.map((text) => h("button.ek-word.ek-fill.ln-piece", { onclick: fillWith(text) }, text))
-        : h("button.ui-pill.ln-bin", { "aria-disabled": `${!held}`, onclick: remove }, "Delete"),
-      h("span.ln-push"),
-      h("button.ui-pill", { disabled: past.length < 2, onclick: undo(1) }, "Undo"),
-      h("button.ui-pill", { disabled: past.length < 2, onclick: undo(past.length - 1) }, "Restart"),
-    );
-    if (hadFocus) {
-      const next = tray.querySelector(".ln-piece") ?? board.querySelector("[aria-pressed=true]");
-      (next ?? board.querySelector(".ln-piece, .ln-gap")).focus({ preventScroll: true });
-    }
-
-    const extra = cost - best.cost;
-    hint.classList.toggle("ln-solved", solved);
-    hint.textContent = solved
-      ? extra
-        ? `You reached the target, with ${count(extra, "edit")} more than the oracle. Try again?`
-        : "✓ You matched the oracle. There is no cheaper way."
-      : !held
-        ? "Drag or pick a word to move or delete it. Press a + to open a placeholder."
-        : held.text === null
-          ? "Choose a word to fill the placeholder."
-          : `Choose a gap for “${held.text}”, or delete it.`;
-    const cell = (name, total, detail) =>
-      h("div", h("h4", name), h("b.ln-big", `${total}`), h("span.ln-note", detail));
-    const told = solved || tools.revealed;
-    put(
-      score,
-      cell("Your cost", cost, tally(counts)),
-      cell("The oracle’s", told ? best.cost : "?", told ? tally(best) : "the fewest edits that will do"),
-    );
+    held = index;
+    controls.set("moves", moves.join("_"));
+    const next = tray.querySelector(".ln-piece") ?? board.querySelector("[aria-pressed=true]");
+    if (hadFocus) (next ?? board.querySelector("button")).focus({ preventScroll: true });
   }
-  tools.controls.asked.moves?.split("_").every(make);
-  draw();
-  tools.tell(h("b", `${best.cost}`), `: ${tally(best)}. The oracle, an algorithm that sees the target, always finds the cheapest way.`);
+  const commit = (...move) => (make(move.join(".")), hold(held));
+  const undo = (n) => () => (moves.splice(-n), drafts.splice(-n), hold(-1));
 
+  /** A gap takes the word in hand; with none in hand, it opens a placeholder. */
+  function gap(at) {
+    const where = at < draft().length ? `before ${draft()[at].text ?? "the placeholder"}` : "at the end";
+    const label = `${inHand() ? "Move here" : "Open a placeholder"}, ${where}`;
+    const place = () => (at === held || at === held + 1 ? hold(-1) : commit("move", held, at));
+    const onclick = () => (inHand() ? place() : commit("open", at));
+    return h("button.ln-gap", { "aria-label": label, "data-op": inHand() ? "reposition" : "placeholder", onclick });
+  }
+
+  function piece({ id, text, op }, i) {
+    const targets = () => [...board.parentNode.querySelectorAll(".ln-gap, .ln-bin")];
+    const drop = (over) => ((held = i), over ? over.click() : hold(-1));
+    const onpointerdown = (event) => text && !event.button && drag(event, targets(), drop);
+    const state = { "data-id": id, "aria-label": text ?? "placeholder", "aria-pressed": `${i === held}` };
+    const handlers = { onpointerdown, onclick: () => hold(i === held ? -1 : i) };
+    return h("span", gap(i), h(`button.ek-word.ln-piece.${op ? `ek-${op}` : ""}`, { ...state, ...handlers }, text));
+  }
+
+  function tools() {
+    const filler = (text) => h("button.ek-word.ek-fill.ln-piece", { onclick: () => commit("fill", held, target.indexOf(text)) }, text);
+    const bin = pill("Delete", () => commit("delete", held), "ln-bin", { "aria-disabled": `${held < 0}` });
+    return [
+      inHand() === null ? [...new Set(target)].sort((a, b) => a.localeCompare(b)).map(filler) : bin,
+      pill("Undo", undo(1), "ln-push", { disabled: !moves.length }),
+      pill("Restart", undo(moves.length), "", { disabled: !moves.length }),
+    ];
+  }
+
+  function spent() {
+    const made = (kind) => moves.filter((move) => move.startsWith(kind)).length;
+    const [deleted, moved, inserted] = ["delete", "move", "open"].map(made);
+    return { deleted, moved, inserted, cost: deleted + moved + inserted };
+  }
+
+  function advice() {
+    const extra = spent().cost - best.cost;
+    if (solved() && extra) return h("b", `You reached the target, with ${count(extra, "edit")} more than the oracle. Try again?`);
+    if (solved()) return h("b", "✓ You matched the oracle. There is no cheaper way.");
+    if (held < 0) return "Drag or pick a word to move or delete it. Press a + to open a placeholder.";
+    return inHand() ? `Choose a gap for “${inHand()}”, or delete it.` : "Choose a word to fill the placeholder.";
+  }
+
+  const cost = (name, counts) =>
+    h("div", name, h("p.ln-big", `${counts?.cost ?? "?"}`), note(counts ? tally(counts) : "the fewest edits that will do"));
+  const costs = () => [cost("Your cost", spent()), cost("The oracle’s", solved() || revealed ? best : null)];
+
+  controls.asked.moves?.split("_").every(make);
+  controls.set("moves", moves.join("_"));
+  const board = controls.live(h("div.ui-row.ln-board.ln-large.ui-well"), () => [draft().map(piece), gap(draft().length)], morph);
+  const tray = controls.live(h("div.ui-row.ln-tray"), tools);
+  tell(h("b", `${best.cost}`), `: ${tally(best)}. The oracle, an algorithm that sees the target, always finds the cheapest way.`);
   return [
-    card("Target", null, h("p.ln-words.ln-large", target.length > 0 && spaced(target.map((text) => word(text))))),
-    card("Your draft", null, board, tray, hint),
-    card("Score", tools.watch(0, "Show the oracle’s way"), score),
+    card("Target", null, h("p.ln-large", spaced(target.map((text) => word(text))))),
+    card("Your draft", null, board, tray, controls.live(h("p.ln-remark", { "aria-live": "polite" }), advice)),
+    card("Score", watch(0, "Show the oracle’s way"), controls.live(h("div.ln-columns"), costs)),
   ];
 };

@@ -1,31 +1,24 @@
 /* The form for a visitor's own texts. */
 import { h, redraw } from "../shared/dom.js";
-import { pill, pills } from "../shared/parts.js";
+import { field, pill, pills } from "../shared/parts.js";
 
 /**
- * Its fields stand as `typed` has them, and keep that up to date. They never hold an example's
- * texts unless the visitor asks for those of `example`.
- * @param {Record<string, string>} typed @param {LessonCase} example
+ * The lesson's fields, which show and change its `typed` texts. They hold an example's texts only
+ * if the visitor asks for them.
  */
-export function formFields(fields, typed, example, { run, changed }) {
+export function formFields({ fields, typed, example }, run, changed) {
   const onkeydown = (event) => {
     if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
     event.preventDefault();
     run();
   };
-  const field = ({ name, label, words, choices }) => {
-    const keys = Object.keys(choices);
-    typed[name] ??= keys[0] ?? "";
-    if (keys.length) {
-      const choose = (key) => {
-        typed[name] = key;
-        if (typed[fields[0].name].trim()) run();
-      };
-      return h("div.ui-field", h("span", label), pills(label, choices, typed[name], choose));
-    }
+  const control = ({ name, label, choices }) => {
+    const [first = ""] = Object.keys(choices);
+    typed[name] ??= first;
+    const choose = (key) => ((typed[name] = key), typed[fields[0].name].trim() && run());
+    if (first) return h("div.ui-field", h("span", label), pills(label, choices, typed[name], choose));
     const oninput = ({ target }) => ((typed[name] = target.value), changed());
-    const box = h("textarea", { name, rows: words > 25 ? 2 : 1, onkeydown, oninput }, typed[name]);
-    return h("label.ui-field", h("span", label), box);
+    return field(label, h("textarea", { name, onkeydown, oninput }, typed[name]));
   };
   const borrow = () => {
     for (const { name } of fields) typed[name] ||= example.given[name];
@@ -33,8 +26,8 @@ export function formFields(fields, typed, example, { run, changed }) {
     changed();
   };
   const parts = () => [
-    fields.map(field),
-    pill("Run", run, "ui-primary"),
+    fields.map(control),
+    pill("Run", () => run(), "ui-primary.ln-push"),
     example && pill(`Fill blanks from “${example.title}”`, borrow),
   ];
   const node = h("div.ui-row.ln-form", parts());

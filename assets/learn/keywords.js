@@ -1,46 +1,44 @@
 /* Each word's score as a bar, a threshold across them, and the run from the words that reach it. */
-import { count, h, put } from "../shared/dom.js";
+import { count, h } from "../shared/dom.js";
 import { word } from "../shared/steps.js";
-import { card, editCounts, fraction, stepRows, summaryOf, tally } from "./parts.js";
+import { card, cautions, editCounts, edits, fraction, note, stacked, stepRows, summaryOf, tally } from "./parts.js";
 
 /** @type {LessonView} */
-export const keywords = ({ answer }, tools) => {
+export const keywords = ({ answer }, { controls, tell, watch }) => {
   const { traces, words } = answer;
-  const top = Math.max(1, ...words.map(({ hundredths }) => hundredths ?? 0)) + 1; // of the bars' scale
-  const columns = words.map(({ text, hundredths }) => {
-    const bar = hundredths != null && h("i", h("small", fraction(hundredths / 100)));
-    const style = `--ek-score: ${(hundredths ?? 0) / top}`;
-    return h("span.ln-column", { style }, h("span.ln-plot", bar), word(text));
-  });
-  const chart = h("div.ui-row.ln-chart.ln-words", columns);
-  const [value, result] = [h("b.ln-number"), h("div")];
+  const slider = controls.slider("threshold", "Threshold", { max: 1, step: 0.01, value: answer.threshold });
+  const index = () => traces.findLastIndex(({ settings }) => settings.threshold <= slider.valueAsNumber);
+  // The arrow keys go to the next threshold that gives another first draft.
+  controls.nudge = (by) => slider.go(traces[Math.max(0, index() + by) % traces.length].settings.threshold);
 
-  function draw(threshold) {
-    const index = traces.findLastIndex(({ settings }) => settings.threshold <= threshold);
-    const trace = traces[index];
-    const chosen = new Set(trace.keywords.map(({ start }) => start));
-    chart.style.setProperty("--ln-threshold", `${(100 * threshold) / top}`);
-    columns.forEach((column, i) => {
-      column.classList.toggle("ln-on", chosen.has(words[i].start));
-      column.lastChild.classList.toggle("ek-keyword", chosen.has(words[i].start));
-    });
-    value.textContent = threshold.toFixed(2);
-    const title = `From ${count(chosen.size, "keyword")}: ${tally(editCounts(trace))}`;
-    const summary = h("p.ln-summary", { "aria-live": "polite" }, summaryOf(trace));
-    put(result, card(title, tools.watch(index), summary, stepRows(trace)));
-  }
-  const range = { min: 0, max: 1, step: 0.01, value: answer.threshold };
-  const slider = tools.controls.slider("threshold", "Threshold", range, draw);
+  const top = Math.max(1, ...words.map(({ hundredths }) => hundredths ?? 0)) + 1;
+  const height = (hundredths) => `${2.2 * Math.min(1, hundredths / top)}em`;
+  const column = ({ text, start, hundredths }) => {
+    const kind = traces[index()].keywords.some((keyword) => keyword.start === start) && "keyword";
+    const bar = h(kind ? "i.ln-on" : "i", { style: `height: ${height(hundredths)}` });
+    const line = h("b", { style: `bottom: ${height(100 * slider.valueAsNumber)}` });
+    const score = hundredths != null && [h("small", fraction(hundredths / 100)), bar];
+    return stacked(h("span.ln-plot", line, score), word(text, kind));
+  };
+  const result = () => {
+    const trace = traces[index()];
+    const title = `From ${count(trace.keywords.length, "keyword")}: ${tally(editCounts(trace))}`;
+    return card(title, watch(index()), h("p.ln-summary", summaryOf(trace)), cautions(trace), stepRows(edits(trace)));
+  };
 
   const changed = traces.find(({ summary }) => summary !== traces[0].summary);
   const endings = new Set(traces.map(({ summary }) => summary)).size;
-  tools.tell(
-    changed
-      ? ["It first changes at ", h("b", changed.settings.threshold.toFixed(2)), ". "]
-      : "It never changes here. ",
-    `The slider gives ${count(traces.length, "first draft")}, which end in `,
-    `${count(endings, "summary", "different summaries")}.`,
+  tell(
+    changed ? ["It first changes at ", h("b", changed.settings.threshold.toFixed(2)), ". "] : "It never changes here. ",
+    `The slider gives ${count(traces.length, "first draft")}, which end in ${count(endings, "summary", "different summaries")}.`,
   );
-  const remark = "Scores are rounded down. Words with no bar are never keywords.";
-  return [card(["Threshold ", value], slider, chart, h("p.ln-note", remark)), result];
+  return [
+    card(
+      controls.live(h("span"), () => `Threshold ${slider.valueAsNumber.toFixed(2)}`),
+      slider,
+      controls.live(h("p.ln-words"), () => words.map(column)),
+      note("Scores are rounded down. Words with no bar are never keywords."),
+    ),
+    controls.live(h("div", { "aria-live": "polite" }), result),
+  ];
 };

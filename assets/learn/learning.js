@@ -1,79 +1,60 @@
 /* A roll-in draft with the oracle's labels for each head; then why a teacher's summaries help. */
-import { h, put } from "../shared/dom.js";
+import { h } from "../shared/dom.js";
 import { spaced, word } from "../shared/steps.js";
-import { card } from "./parts.js";
+import { bar, card, coloured, note, quote, row, stacked, table } from "./parts.js";
+
+/** `held` are the positions in the target of the words that the draft has. */
+function labelRows({ words, labels, held }, target) {
+  const label = (op, text) => (op ? coloured(op, `${text}`) : h("small", `${text}`));
+  const moves = words.map((text, i) => {
+    const op = labels[i] ? labels[i] !== i + 1 && "reposition" : "delete";
+    return stacked(h("small", `${i + 1}`), word(text), label(op, labels[i]));
+  });
+  const gaps = [...held, target.length].map((position, i) => {
+    const missing = position - (held[i - 1] ?? -1) - 1;
+    return [stacked(h("span", "‸"), label(missing && "placeholder", missing)), position < target.length && [word(target[position]), " "]];
+  });
+  const fills = target.map((text, i) => (held.includes(i) ? [word(text), " "] : stacked(word(null, "placeholder"), label("fill", text))));
+  const head = (op, name, equation, cells, meaning) => row([coloured(op, name), note(equation)], [h("p.ln-words", cells), note(meaning)]);
+  const zero = labels.includes(0) ? ", or 0 to delete" : ""; // said only where it is seen, as it is the task's answer
+  return table(
+    head("reposition", "Reposition", "Eq. 6", words.length ? moves : spaced([]), `The number of the word that belongs in each position${zero}.`),
+    head("placeholder", "Placeholders", "Eq. 7", gaps, "How many words each gap then lacks."),
+    head("fill", "Tokens", "Eq. 8", fills, "The word for each placeholder."),
+  );
+}
+
+/** What two slots give if each is sampled on its own, and a share `p` of the targets agree. */
+function outcomes(p) {
+  const outcome = (text, chance) => h("div", text, h("b", ` ${Math.round(100 * chance)}%`), h("div.ln-bars", bar(chance)));
+  const repeats = ["talks talks", "resume resume"].map((text) => outcome(h("span.ln-flag", text), p * (1 - p)));
+  return [outcome("talks resume", p * p), outcome("resume talks", (1 - p) ** 2), repeats];
+}
 
 /** @type {LessonView} */
-export const learning = ({ answer }, { controls, tell }) => {
-  const { target, draws, models } = answer;
-  const ROLL_INS = { noise: "Spoilt reference", own: "The model’s own" };
-  const [rows, heading, making] = [h("dl.ln-steps.ln-labels"), h("span"), h("small")];
-  let [rollIn, number] = ["noise", 1];
-
-  const labelled = (top, label, op) => [h("span.ln-guess", top, h("b.ln-label", { "data-op": op }, `${label}`)), " "];
-  const row = (op, name, equation, cells, meaning) =>
-    h("div", h("dt", { "data-op": op }, name, h("small", equation)), h("dd", h("p.ln-words", cells), h("p.ln-note", meaning)));
-
-  function draw() {
-    const { words, labels, held } = draws[number - 1][rollIn];
-    const moves = words.map((text, i) => {
-      const op = !labels[i] ? "delete" : labels[i] !== i + 1 && "reposition";
-      return labelled([h("small", `${i + 1}`), word(text)], labels[i], op);
-    });
-    const gaps = [...held, target.length].map((position, i) => {
-      const missing = position - (held[i - 1] ?? -1) - 1;
-      const gap = labelled(h("span.ln-caret", "‸"), missing, missing > 0 && "placeholder");
-      return [gap, position < target.length && [word(target[position]), " "]];
-    });
-    const fills = target.map((text, i) =>
-      held.includes(i) ? [word(text), " "] : labelled(word(null, "placeholder"), text, "fill"),
-    );
-    heading.textContent = `Draw ${number}`;
-    making.textContent = `Below, it is spoilt${rollIn === "own" ? `, then edited once by ${models[0]}` : " at random"}.`;
-    put(
-      rows,
-      row("reposition", "Reposition", "Eq. 6", words.length ? moves : spaced([]), "The number of the word that belongs in each position, or 0 to delete."),
-      row("placeholder", "Placeholders", "Eq. 7", gaps, "How many words each gap then lacks."),
-      row("fill", "Tokens", "Eq. 8", fills, "The word for each placeholder."),
-    );
-  }
+export const learning = ({ answer: { target, draws, models } }, { controls, tell }) => {
   // It opens on a draw that needs both a move and an insertion.
   const telling = ({ noise }) => noise.held.length < target.length && noise.labels.some((r, i) => r !== i + 1);
-  const range = { min: 1, max: draws.length, value: draws.findIndex(telling) + 1 };
-  const slider = controls.slider("draw", "Draw", range, (value) => ((number = value), draw()));
-  const choice = controls.choice("rollin", "Roll-in", ROLL_INS, (key) => ((rollIn = key), draw()));
-
-  const deleting = draws.filter(({ own }) => own.labels.includes(0)).length;
+  const draw = controls.slider("draw", "Draw", { min: 1, max: draws.length, value: draws.findIndex(telling) + 1 });
+  const rollIn = controls.choice("rollin", "Roll-in", { noise: "Spoilt reference", own: "The model’s own" });
+  const agree = controls.slider("agree", "Targets that agree", { min: 50, max: 100, step: 10, value: 50 });
+  const labelled = () => [
+    quote("Reference", target.join(" ")),
+    note(`Below, it is spoilt${controls.values.rollin === "own" ? `, then edited once by ${models[0]}` : " at random"}.`),
+    labelRows(draws[draw.valueAsNumber - 1][controls.values.rollin], target),
+  ];
   tell(
     h("b", "0, for “delete”. "),
-    "Dropping and shuffling never add a wrong word, so the model learns to delete from its own mistakes. ",
-    `Here ${deleting} of its ${draws.length} drafts have one.`,
+    "Dropping and shuffling never add a wrong word, so the model learns to delete from its own drafts. ",
+    `Here ${draws.filter(({ own }) => own.labels.includes(0)).length} of its ${draws.length} have one.`,
   );
-
-  const [outcomes, share] = [h("div.ln-outcomes"), h("span.ln-number")];
-  function distil(percent) {
-    const p = percent / 100;
-    /** @type {[string, number, string?][]} */
-    const chances = [
-      ["talks resume", p * p],
-      ["resume talks", (1 - p) ** 2],
-      ["talks talks", p * (1 - p), "ln-flag"],
-      ["resume resume", p * (1 - p), "ln-flag"],
-    ];
-    share.textContent = `${percent}%`;
-    const outcome = ([text, chance, flag = ""]) =>
-      h("div", h(`span.${flag}`, text), " ", h("b.ln-number", `${Math.round(100 * chance)}%`), h("i", { style: `width: ${100 * chance}%` }));
-    put(outcomes, chances.map(outcome));
-  }
-  const agreement = controls.slider("agree", "Targets that agree", { min: 50, max: 100, step: 10, value: 50 }, distil);
-
   return [
-    card(heading, [choice, slider], h("p.ln-source", h("b", "Reference "), target.join(" "), making), rows),
+    card(controls.live(h("span"), () => `Draw ${draw.value}`), [rollIn, draw], controls.live(h("div.ln-labels"), labelled)),
     card(
-      ["Why distil: if ", share, " of the targets say “talks resume”"],
-      agreement,
-      outcomes,
-      h("p.ln-note", "The rest say “resume talks”. This is what a perfect model writes if it samples both slots at once: arithmetic, not a run. A teacher moves the share towards 100%."),
+      controls.live(h("span"), () => `Why distil: if ${agree.value}% of the targets say “talks resume”`),
+      agree,
+      controls.live(h("div.ln-columns.ln-outcomes"), () => outcomes(agree.valueAsNumber / 100)),
+      note("The rest say “resume talks”. This is what a perfect model writes if it samples both slots at once: arithmetic, not a run. A teacher moves the share towards 100%."),
     ),
   ];
 };

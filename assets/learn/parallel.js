@@ -1,109 +1,88 @@
 /* The race: a left-to-right model and the editor on one text, replayed from their timings. */
 import { count, h } from "../shared/dom.js";
 import { readSteps } from "../shared/steps.js";
-import { card, doing, firstDraft, stageFor, unmarked } from "./parts.js";
+import { bar, card, cautions, doing, firstDraft, note, quote, row, stage, table, unmarked, unseenIf } from "./parts.js";
+
+const RACE_MS = 9000; // how long the slower one's replay lasts
+const EDIT_MS = 1100; // and the least that an edit stays on show
+const ms = (seconds) => `${Math.round(1000 * seconds).toLocaleString("en")} ms`;
+
+/** The editor's frames. A frame is what is `said` of a `pass`, with the `step` that it leaves. */
+function editorFrames(trace, steps, passes) {
+  const frames = [{ pass: 0, step: steps[0], said: `It starts from ${firstDraft(trace)}.` }];
+  for (let pass = 1; pass <= trace.decoder_passes; pass++) {
+    const frame = (step, did) => frames.push({ pass, step, said: `Pass ${pass} ${did}.` });
+    const acts = steps.filter(({ round, op }) => passes[round - 1]?.[op] === pass);
+    for (const step of acts) frame(step, doing(step));
+    if (acts.length) continue;
+    const { step } = frames.at(-1);
+    if (step.op === "placeholder") frame(step, "settles the surest placeholders");
+    else frame(unmarked(step), "changes nothing");
+  }
+  if (trace.text.length <= 300) frames.at(-1).said += ` Tidied: “${trace.summary}”`;
+  return frames;
+}
+
+function rivalFrames({ pieces }) {
+  const said = pieces.map((piece, i) => `Pass ${i + 1} writes ${piece.trim() ? `“${piece.trim()}”` : "a space"}.`);
+  said[said.length - 1] += " It is held to the editor’s length.";
+  return ["It starts from nothing.", ...said].map((said, pass) => ({ pass, said }));
+}
 
 /** @type {LessonView} */
-export const parallel = ({ answer }, tools) => {
-  const RACE_MS = 9000; // how long the slower one's replay lasts
-  const EDIT_MS = 1100; // and the least that an edit stays on show
-  const [trace] = answer.traces;
-  const { rival } = answer;
+export const parallel = ({ answer }, { controls, tell, watch }) => {
+  const { rival, traces: [trace] } = answer;
   const steps = readSteps(trace);
-  const long = trace.text.length > 300;
-  const end = Math.max(0.001, answer.seconds.at(-1), rival?.seconds.at(-1) ?? 0);
-  const ms = (seconds) => `${Math.round(1000 * seconds).toLocaleString("en")} ms`;
-  const passes = (n) => count(n, "pass", "passes");
-
-  /** `seconds` are when a model had read its text, and then when each pass ended. */
-  function lane(model, kind, seconds, well) {
-    const spans = seconds.map((to, i) => {
-      const style = `width: ${(100 * (to - (seconds[i - 1] ?? 0))) / end}%`;
-      return h(`i.${i ? "" : "ln-reading"}`, { style });
-    });
-    const [number, caption] = [h("b.ln-number"), h("p.ln-note")];
-    const node = h("div.ln-lane", h("header.ui-row", h("h4", kind), number), well, caption);
-    const show = (pass, said) => {
-      for (const [i, span] of spans.entries()) span.classList.toggle("ln-unseen", i > pass);
-      const done = pass === seconds.length - 1;
-      number.textContent = passes(Math.max(0, pass)) + (done ? `, ${ms(seconds.at(-1))}` : "");
-      node.classList.toggle("ln-done", done);
-      caption.textContent = pass < 0 ? "It reads the text." : said;
-    };
-    return { node, show, bar: [h("b", model), h("div.ln-timeline", spans)] };
-  }
-
-  // A frame is something that happened to one model: its `seconds`, and how to `draw` it.
-  function leftToRight() {
-    const pieces = rival.pieces.map((piece) => h("span.ln-token", piece));
-    const { show, ...parts } = lane(rival.model, "Left to right", rival.seconds, h("p.ln-words.ui-well", pieces));
-    const draw = (pass) => {
-      pieces.forEach((piece, i) => {
-        piece.classList.toggle("ln-unseen", i >= pass);
-        piece.classList.toggle("ln-newest", i === pass - 1);
-      });
-      const piece = rival.pieces[pass - 1]?.trim();
-      const cut = pass === pieces.length ? " It is held to the editor’s length." : "";
-      show(pass, pass ? `Pass ${pass} writes ${piece ? `“${piece}”` : "a space"}.${cut}` : "It starts from nothing.");
-    };
-    const frames = rival.seconds.map((seconds, pass) => ({ seconds, draw: () => draw(pass) }));
-    return { ...parts, frames, first: { draw: () => draw(-1) } };
-  }
-
-  function editor() {
-    const stage = stageFor(steps);
-    const { show, ...parts } = lane(trace.model, "Editing", answer.seconds, stage.node);
-    const frame = (pass, step, said) => ({
-      seconds: answer.seconds[pass],
-      least: EDIT_MS,
-      draw: () => (stage.show(step), show(pass, said)),
-    });
-    const frames = answer.seconds.flatMap((_, pass) => {
-      if (!pass) return frame(0, steps[0], `It starts from ${firstDraft(trace)}.`);
-      const acts = steps.filter((_, i) => answer.passes[i] === pass);
-      if (acts.length) return acts.map((step) => frame(pass, step, `Pass ${pass} ${doing(step)}.`));
-      const before = steps[answer.passes.findLastIndex((n) => n < pass)];
-      if (before.op === "placeholder") return frame(pass, before, `Pass ${pass} settles the surest placeholders.`);
-      const result = pass === trace.decoder_passes && !long ? ` Tidied: “${trace.summary}”` : "";
-      return frame(pass, unmarked(before), `Pass ${pass} changes nothing.${result}`);
-    });
-    return { ...parts, frames, first: frame(-1, { ...steps[0], tokens: [] }) };
-  }
-
-  const lanes = [rival && leftToRight(), editor()].filter(Boolean);
-  const frames = [{ seconds: 0 }, ...lanes.flatMap((each) => each.frames).sort((a, b) => a.seconds - b.seconds)];
-  const clock = h("span.ln-number");
-  const drawn = new Map(); // each lane's frame on show
-  const draw = (at) => {
-    clock.textContent = ms(frames[at].seconds);
-    for (const each of lanes) {
-      const now = each.frames.findLast((frame) => frames.indexOf(frame) <= at) ?? each.first;
-      if (now !== drawn.get(each)) now.draw();
-      drawn.set(each, now);
-    }
-  };
+  // A racer's `seconds` are when it had read the text, and then when each pass ended.
+  const editor = { model: trace.model, seconds: answer.seconds, frames: editorFrames(trace, steps, answer.passes) };
+  const racers = rival ? [{ ...rival, frames: rivalFrames(rival) }, editor] : [editor];
+  const end = Math.max(0.001, ...racers.map(({ seconds }) => seconds.at(-1)));
+  const timed = (racer) => racer.frames.map((frame) => ({ ...frame, racer, time: racer.seconds[frame.pass] }));
+  const frames = [{ time: 0 }, ...racers.flatMap(timed).sort((a, b) => a.time - b.time)];
+  const now = (racer) =>
+    frames.findLast((frame, i) => frame.racer === racer && i <= controls.at) ?? { pass: -1, said: "It reads the text." };
   const pause = (at) => {
-    const waited = (RACE_MS * (frames[at].seconds - frames[at - 1].seconds)) / end;
-    return Math.max(Math.min(waited, 2 * EDIT_MS), frames[at - 1].least ?? 0);
+    const waited = (RACE_MS * (frames[at].time - frames[at - 1].time)) / end;
+    return Math.max(Math.min(waited, 2 * EDIT_MS), frames[at - 1].step ? EDIT_MS : 0);
   };
-  const transport = tools.controls.transport("Race", { last: frames.length - 1, pause, autoplay: true }, draw);
+  const transport = controls.transport("Race", frames.length - 1, { pause, autoplay: true });
+
+  const timeline = (racer) => {
+    const block = (to, i, all) => unseenIf(i > now(racer).pass, bar((to - (all[i - 1] ?? 0)) / end, !i && "read"));
+    return row(racer.model, controls.live(h("div.ln-bars.ln-timeline"), () => racer.seconds.map(block)));
+  };
+  const lane = (racer, kind, words) => {
+    const cost = (pass) =>
+      count(Math.max(0, pass), "pass", "passes") + (pass === racer.seconds.length - 1 ? `, ${ms(racer.seconds[pass])}` : "");
+    const header = h("header.ui-row", h("h3", kind), controls.live(h("b"), () => cost(now(racer).pass)));
+    return h("div.ln-lane", header, h("div.ui-well", words), controls.live(note(), () => now(racer).said));
+  };
+  const piece = (text, i) => {
+    const { pass } = now(racers[0]);
+    return unseenIf(i >= pass, i === pass - 1 ? h("u", { "data-op": "fill" }, text) : h("span", text));
+  };
 
   if (rival) {
     const fewer = rival.pieces.length / Math.max(1, trace.decoder_passes);
     const faster = rival.seconds.at(-1) / Math.max(0.001, answer.seconds.at(-1));
-    tools.tell(
+    tell(
       h("b", faster < fewer ? "No. " : "Here it does. "),
       `${rival.model} made ${fewer.toFixed(1)} times as many passes, in ${faster.toFixed(1)} times the time. `,
-      "Its pass works on one new token, and an editor’s on a whole draft, so the editor gains as the summary grows.",
+      "Its pass works on one new token, and an editor’s on a whole draft.",
     );
-  } else tools.tell("It has no rival on this text. Try an English one.");
+  } else tell("It has no rival on this text. Try an English one.");
 
   return card(
-    ["The race, at ", clock],
-    [transport, tools.watch(0)],
-    !long && h("p.ln-source", trace.text),
-    h("div.ln-timelines", lanes.map(({ bar }) => bar)),
-    h("p.ln-note", "Grey is reading the text, and each dark block a decoder pass. The editor’s are drawn equal."),
-    h(`div.ln-pair.${long ? "ln-long" : "ln-roomy"}`, lanes.map(({ node }) => node)),
+    controls.live(h("span"), () => `The race, at ${ms(frames[controls.at].time)}`),
+    [transport, watch(0)],
+    trace.text.length <= 300 && quote("Source", trace.text),
+    table(racers.map(timeline)),
+    note("Grey is reading the text, and each dark block a decoder pass. The editor’s are drawn equal."),
+    h(
+      "div.ln-columns",
+      rival && lane(racers[0], "Left to right", controls.live(h("p.ln-words"), () => rival.pieces.map(piece))),
+      lane(editor, "Editing", stage(controls, steps, () => now(editor).step)),
+    ),
+    cautions(trace),
   );
 };

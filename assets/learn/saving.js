@@ -17,7 +17,7 @@ export function savingBar(host, figure, link) {
   async function save(kind) {
     const { name, title, nodes } = figure();
     const attributes = { inert: "", style: "color-scheme: light" };
-    const sheet = host.appendChild(h("div.ek-player.ui-tab.ln-root.ln-sheet", attributes, h("h2", title), nodes));
+    const sheet = host.appendChild(h("div.ek-player.ui-tab.ui-stack.ln-root.ln-sheet", attributes, h("h2", title), nodes));
     for (const _ of [1, 2]) await new Promise(requestAnimationFrame); // for lines that are measured
     for (const animation of sheet.getAnimations({ subtree: true })) animation.finish();
     const svg = pictureOf(sheet, title);
@@ -28,7 +28,7 @@ export function savingBar(host, figure, link) {
 
   const button = (text, label, onclick) => pill(text, onclick, "", { "aria-label": label });
   const node = h(
-    "div.ui-row.ln-saving",
+    "div.ui-row.ln-saving.ln-push",
     status,
     button("SVG", "Save the figure as SVG", () => save("svg")),
     button("PNG", "Save the figure as PNG", () => save("png")),

@@ -1,90 +1,61 @@
 /* KeyBERTScore from candidates to cosine. */
-import { count, h, marked, put, quoted, spansOf, sum } from "../shared/dom.js";
+import { count, h, marked, quoted, spansOf, sum } from "../shared/dom.js";
 import { word } from "../shared/steps.js";
-import { card } from "./parts.js";
+import { bar, card, note, row, table } from "./parts.js";
+
+const SIDES = ["Text", "Summary"];
+const METHODS = { mmr: "MMR", mss: "Max Sum" };
+const figure = (value) => value?.toFixed(1) ?? "undefined";
+
+/** The words' weights and the cosine's sum, with as many decimals as it takes to come out as printed. */
+function working({ weights, lengths, score }) {
+  const shared = weights.filter(([, a, b]) => a && b);
+  const product = sum(shared.map(([, a, b]) => a * b));
+  const rounded = [2, 3, 4, 5, 6].map((digits) => lengths.map((length) => length.toFixed(digits)));
+  const printed = rounded.find(([a, b]) => figure((100 * product) / (a * b)) === figure(score)) ?? lengths;
+  const side = (name, i) => {
+    const entry = ([text, ...both]) => both[i] > 0 && [h(both[1 - i] ? "b" : "span", `${text}\u00a0`, h("small", `${+both[i].toFixed(3)}`)), "\u2002 "];
+    return row(name, [weights.map(entry), h("small", `→\u00a0length\u00a0${printed[i]}`)]);
+  };
+  const terms = shared.map(([, a, b]) => `${a}×${b}`).join(" + ") || "0";
+  return [
+    card("2 · Weigh each side’s words by TF-IDF", note("A shared word weighs 1 each time, any other 1.405"), table(SIDES.map(side))),
+    `100 × (${terms}) ÷ (${printed.join("\u00a0×\u00a0")}) = `,
+  ];
+}
 
 /** @type {LessonView} */
-export const score = (shown, tools) => {
+export const score = (shown, { controls, tell, examples, revealed }) => {
   const { sides, methods, coverage } = shown.answer;
-  const NAMES = ["Text", "Summary"];
-  const METHODS = { mmr: "MMR", mss: "Max Sum" };
-  const [working, phraseRows, methodName] = [h("div.ui-stack"), h("div.ln-pair.ln-uneven"), h("span")];
-  const figure = (value) => value?.toFixed(1) ?? "undefined";
+  const choice = controls.choice("method", "Method", METHODS);
+  const rivals = [...new Set([...examples.filter(({ given }) => given.text === shown.given.text), shown])];
+  const scoreOf = ({ answer }) => answer.methods[controls.values.method].score;
+  const titleOf = ({ title = "Yours" }) => title;
 
-  const runsOf = ({ text, runs }) => marked(text, spansOf(runs), (piece) => h("span.ln-run-of", piece));
-
-  /** The cosine, with as many decimals as it takes to come out as printed. */
-  function cosine(shared, lengths, score) {
-    const product = sum(shared.map(([, a, b]) => a * b));
-    const rounded = [2, 3, 4, 5, 6].map((digits) => lengths.map((length) => length.toFixed(digits)));
-    const [a, b] = rounded.find(([a, b]) => figure((100 * product) / (a * b)) === figure(score)) ?? lengths;
-    const terms = shared.map(([, x, y]) => `${x}×${y}`).join(" + ") || "0";
-    return { printed: [a, b], text: `100 × (${terms}) ÷ (${a}\u00a0×\u00a0${b}) = ` };
-  }
-
-  function draw(method) {
-    const { phrases, weights, lengths, score } = methods[method];
-    const { printed, text } = score === null ? {} : cosine(weights.filter(([, a, b]) => a && b), lengths, score);
-    const side = (name, i) =>
-      h(
-        "div",
-        h("p.ln-source", h("b", `${name} `), runsOf(sides[i])),
-        h(
-          "p.ln-phrases",
-          h("small", `${count(sides[i].candidates, "candidate")} → `),
-          phrases[i].map((phrase) => [word(phrase, "keyword"), " "]),
-        ),
-      );
-    const weighed = (name, i) => {
-      const entry = ([text, ...both]) =>
-        both[i] > 0 && [h(`span.ln-weight.${both[1 - i] ? "ln-shared" : ""}`, `${text} `, h("small", `${+both[i].toFixed(3)}`)), " "];
-      return h("div", h("dt", name), h("dd", weights.map(entry), h("small.ln-length", `length ${printed[i]}`)));
-    };
-    const rivals = [...new Set([...tools.examples.filter(({ given }) => given.text === shown.given.text), shown])];
-    const scoreOf = (other) => other.answer.methods[method].score;
-    const standing = (other) => {
-      const told = tools.revealed || other === shown;
-      return h(
-        `div.ln-standing.${other === shown ? "ln-on" : ""}`,
-        h("span", other.title ?? "Yours"),
-        h("span", told && h("i", { style: `width: ${scoreOf(other) ?? 0}%` })),
-        h("span", told ? figure(scoreOf(other)) : "?"),
-      );
-    };
-    methodName.textContent = METHODS[method];
-    put(phraseRows, NAMES.map(side));
-    put(
-      working,
-      printed &&
-        card(
-          "2 · Weigh each side’s words by TF-IDF",
-          h("span.ln-note", "A shared word weighs 1 each time, any other 1.405"),
-          h("dl.ln-steps.ln-weights", NAMES.map(weighed)),
-        ),
-      h(
-        "div.ln-pair",
-        card(
-          "3 · Take the cosine, times 100",
-          null,
-          h("p.ln-sum", text, h("b.ln-big", figure(score))),
-          h("p.ln-note", `Our own score, coverage, is ${figure(coverage)}. It can’t check truth either.`),
-        ),
-        rivals.length > 1 && card("Summaries of this text", null, rivals.map(standing)),
-      ),
-    );
-
-    const best = Math.max(...rivals.map(scoreOf));
-    const winners = rivals.filter((other) => figure(scoreOf(other)) === figure(best));
-    tools.tell(
-      rivals.length > 1 && [
-        `A true summary should, in whatever words. By ${METHODS[method]} the best is `,
-        h("b", quoted(winners.map(({ title }) => title ?? "Yours"))),
-        ". ",
-      ],
+  const side = (name, i) => {
+    const { text, runs, candidates } = sides[i];
+    const phrases = methods[controls.values.method].phrases[i].map((phrase) => [word(phrase, "keyword"), " "]);
+    const underlined = marked(text, spansOf(runs), (piece) => h("u", piece));
+    return row(name, [h("p.ln-source", underlined), h("p.ln-phrases", h("small", `${count(candidates, "candidate")} → `), phrases)]);
+  };
+  const standing = (other) => {
+    const told = revealed || other === shown;
+    const bars = h("p.ln-bars", told && bar((0.8 * scoreOf(other)) / 100), h("b", told ? figure(scoreOf(other)) : "?"));
+    return row(other === shown ? titleOf(other) : h("span.ln-note", titleOf(other)), bars);
+  };
+  const sums = () => {
+    const best = figure(Math.max(...rivals.map(scoreOf)));
+    const winners = quoted(rivals.filter((other) => figure(scoreOf(other)) === best).map(titleOf));
+    tell(
+      rivals.length > 1 && [`A true summary should, in whatever words. By ${METHODS[controls.values.method]} the best is `, h("b", winners), ". "],
       "Any sentence made of the text’s three phrases scores well, true or not.",
     );
-  }
-
-  const choice = tools.controls.choice("method", "Method", METHODS, draw);
-  return [card(["1 · Pick three phrases from the underlined runs, by ", methodName], choice, phraseRows), working];
+    const [weights, cosine] = scoreOf(shown) === null ? [] : working(methods[controls.values.method]);
+    const total = h("p.ln-sum", cosine, h("b.ln-big", figure(scoreOf(shown))));
+    const ours = note(`Our own score, coverage, is ${figure(coverage)}. It can’t check truth either.`);
+    const standings = rivals.length > 1 && card("Summaries of this text", null, table(rivals.map(standing)));
+    return [weights, h("div.ln-columns", card("3 · Take the cosine, times 100", null, total, ours), standings)];
+  };
+  const title = controls.live(h("span"), () => `1 · Pick three phrases from the underlined runs, by ${METHODS[controls.values.method]}`);
+  return [card(title, choice, controls.live(h("div"), () => table(SIDES.map(side)))), controls.live(h("div.ui-stack"), sums)];
 };

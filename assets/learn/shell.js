@@ -1,16 +1,18 @@
-/* The frame around the lessons: their list, prose and examples, their links, and the player's dialog.
+/* The frame around the lessons: their list, prose and examples, and their links.
  *
- * Each lesson is drawn by a `LessonView` (types.d.ts) of its name.
+ * Each lesson is drawn by a `LessonView` (types.d.ts) of its name. Looking away loses nothing: a
+ * lesson keeps its `cases`, what was `typed`, its `choices`, its last `example`, its `live` run and
+ * whether it is `own`, on that run. Each case keeps its controls' `values`.
  */
 import { h, hasModifier, put, redraw } from "../shared/dom.js";
 import { pill, pills } from "../shared/parts.js";
-import { EditPlayer } from "../shared/player.js";
 import { describeTab } from "../shared/sharing.js";
 import { asker } from "../shared/transfer.js";
 import { actions } from "./actions.js";
 import { architecture } from "./architecture.js";
 import { caseStudy } from "./case.js";
 import { Controls } from "./controls.js";
+import { PlayerDialog } from "./dialog.js";
 import { failures } from "./failures.js";
 import { formFields } from "./form.js";
 import { decoders } from "./history.js";
@@ -18,185 +20,112 @@ import { keywords } from "./keywords.js";
 import { learning } from "./learning.js";
 import { oracle } from "./oracle.js";
 import { parallel } from "./parallel.js";
+import { note } from "./parts.js";
 import { savingBar } from "./saving.js";
 import { score } from "./score.js";
 import { starts } from "./starts.js";
 
-const VIEWS = {
-  actions,
-  architecture,
-  case: caseStudy,
-  failures,
-  history: decoders,
-  keywords,
-  learning,
-  oracle,
-  parallel,
-  score,
-  starts,
-};
-const SMALLEST_FIT = 0.7; // how far type may shrink, so that a lesson fits a full screen
+const VIEWS = { parallel, history: decoders, keywords, actions, oracle, architecture, learning, case: caseStudy, starts, failures, score };
+const SMALLEST_FIT = 0.66; // how far type may shrink, so that a lesson fits a full screen
 
 /** @param {Part} part */
 export function start({ root: element, server }, { course, published }) {
   const ask = asker(server);
-  // Looking away loses nothing. A lesson keeps its `cases`, what was `typed`, its `choices`, its
-  // `example`, its `live` run and whether it is `own`, on that run; each case keeps its `values`.
-  let lesson, shown, controls, turn, player, scale, describing;
+  let lesson, shown, controls, turn, scale, describing;
 
-  const tabs = course.map((other, i) =>
-    h(
-      "button",
-      { onclick: () => open(other), title: other.short, "aria-label": `Lesson ${i + 1}: ${other.short}` },
-      h("b", `${i + 1}`),
-      h("span", other.short),
-    ),
-  );
-  const toggleFullScreen = () =>
-    document.fullscreenElement ? document.exitFullscreen() : root.requestFullscreen();
-  const [prose, picker, view] = [h("div.ui-stack.ln-prose"), h("div.ui-row.ln-picker"), h("div.ui-stack.ln-view")];
-  const [form, origin] = [h("div", { onfocusin: warmUp }), h("span.ln-origin")];
-  const message = h("p.ln-message", { role: "status" });
-  const solution = h("p.ln-solution", { "aria-live": "polite" });
-  const reveal = h("button.ui-pill.ln-reveal", { onclick: () => draw({ reveal: controls.values.reveal ? "" : 1 }) });
-  const saving = savingBar(element, stillFigure, link);
+  const [nav, prose] = [h("nav.ui-row.ln-nav", { "aria-label": "Lessons" }), h("div.ui-stack.ln-prose")];
+  const [picker, form, view] = [h("div.ui-row.ln-picker"), h("div", { onfocusin: warmUp }), h("div.ui-stack.ln-view")];
+  const [message, solution] = [h("p.ln-message"), h("p.ln-solution", { "aria-live": "polite" })];
+  const reveal = pill("", () => draw({ reveal: controls.values.reveal ? "" : 1 }));
+  const [origin, saving, dialog] = [h("small.ln-origin"), savingBar(element, stillFigure, link), new PlayerDialog()];
   const foot = h("div.ui-row", origin, saving.node);
-  const dialog = h("dialog.ln-dialog", {
-    "aria-label": "Edit player",
-    onclose: () => dialog.open || player?.destroy(),
-    onclick: ({ target }) => target === dialog && dialog.close(),
-  });
-  const root = h(
-    "div.ek-player.ui-tab.ln-root",
-    { onfullscreenchange: () => fit(1) },
-    h(
-      "nav.ui-row.ln-nav",
-      { "aria-label": "Lessons" },
-      tabs,
-      document.fullscreenEnabled && h("button.ln-fullscreen", { onclick: toggleFullScreen }, "Full screen"),
-    ),
-    h("div.ln-lesson", prose, h("div.ui-stack.ln-bench", picker, form, message, view, foot)),
-    dialog,
-  );
+  const bench = h("div.ui-stack.ln-bench", picker, form, message, view, foot);
+  const root = h("div.ek-player.ui-tab.ln-root", { onfullscreenchange: () => fit(1) }, nav, h("div.ln-lesson", prose, bench), dialog.node);
   element.replaceChildren(root);
   addEventListener("resize", () => fit(1));
 
+  /* The arrow keys move the player, or else the figure, or else go through the examples. */
   document.addEventListener("keydown", (event) => {
-    const { key } = event;
-    if (event.defaultPrevented || hasModifier(event)) return;
-    const page = { PageDown: 1, PageUp: -1 }[key]; // a presenter's clicker sends these
-    const by = { ArrowRight: 1, ArrowLeft: -1 }[key];
-    const ours = root.checkVisibility() && !document.activeElement.closest("input, textarea, [role=tab]");
-    if (page && document.fullscreenElement === root && !dialog.open)
-      open(course[course.indexOf(lesson) + page] ?? lesson);
-    else if (by && ours && shown) nudge(by);
-    else return;
+    if (event.defaultPrevented || hasModifier(event) || !root.checkVisibility()) return;
+    const page = { PageDown: 1, PageUp: -1 }[event.key]; // a presenter's clicker sends these
+    const by = { ArrowRight: 1, ArrowLeft: -1 }[event.key];
+    if (page && document.fullscreenElement === root && !dialog.node.open) open(course[course.indexOf(lesson) + page] ?? lesson);
+    else if (!by || !shown || document.activeElement.closest("input, textarea, [role=tab]")) return;
+    else if (dialog.node.open) dialog.player.go(dialog.player.index + by);
+    else if (controls.nudge) controls.nudge(by);
+    else if (!lesson.own) show(lesson.cases.at((lesson.cases.indexOf(shown) + by) % lesson.cases.length));
     event.preventDefault();
   });
-
-  /** The arrow keys move the player, or else the figure, or else go through the examples. */
-  function nudge(by) {
-    if (dialog.open) return player.go(player.index + by);
-    if (controls.nudge) return controls.nudge(by);
-    const { cases } = lesson;
-    if (!lesson.own) show(cases.at((cases.indexOf(shown) + by) % cases.length));
-  }
 
   /**
    * Show a lesson: as a link has `asked`, or as it was left, or on its first example.
    * @param {*} next @param {Record<string, string>} asked
    */
   async function open(next, asked = {}) {
-    const mine = (turn = {});
     lesson = next;
+    const mine = clear();
     drawProse();
-    clear();
     put(picker);
-    put(form);
     const cases = next.cases?.length ? next.cases : await ask("open_lesson", next.name).catch(() => null);
     if (turn !== mine) return;
+    const typed = lesson.fields.filter(({ name }) => name in asked).map(({ name }) => [name, asked[name]]);
+    lesson.typed = typed.length ? Object.fromEntries(typed) : (lesson.typed ?? {});
     lesson.cases = cases ?? [];
-    lesson.typed ??= {};
-    const named = lesson.cases.find(({ name }) => name === asked.example?.toLowerCase());
-    lesson.example = named ?? lesson.example ?? lesson.cases[0];
-
-    const typed = lesson.fields.filter(({ name }) => name in asked);
-    if (typed.length) lesson.typed = Object.fromEntries(typed.map(({ name }) => [name, asked[name]]));
-    if (lesson.example && !lesson.own && !typed.length) show(lesson.example, asked);
-    else {
-      showOwn();
-      if (!cases) say("The server didn’t answer.");
-      if (!typed.length || !(await run(asked))) return;
-    }
+    lesson.example = cases?.find(({ name }) => name === asked.example?.toLowerCase()) ?? lesson.example ?? cases?.[0];
+    show(lesson.own || typed.length ? null : lesson.example, asked);
+    if (!cases) say("The server didn’t answer.");
+    if (typed.length) await run(asked);
     const trace = (parseInt(asked.trace) || 1) - 1;
-    if ("step" in asked && shown.answer.traces?.[trace]) watch(trace, parseInt(asked.step));
+    if ("step" in asked && lesson === next && shown?.answer.traces?.[trace]) watch(trace, parseInt(asked.step));
   }
 
   function drawProse() {
-    const at = course.indexOf(lesson);
-    for (const [i, tab] of tabs.entries()) tab.ariaCurrent = i === at ? "step" : null;
-    const onward = () => {
-      open(course[at + 1]);
-      tabs[at + 1].focus();
+    const tab = (each, i) => {
+      const said = { title: each.short, "aria-label": `Lesson ${i + 1}: ${each.short}`, "aria-current": each === lesson && "step" };
+      return pill([h("b", `${i + 1}`), h("span", ` ${each.short}`)], () => open(each), each === lesson ? "ui-primary" : "", said);
     };
+    const toggle = () => (document.fullscreenElement ? document.exitFullscreen() : root.requestFullscreen());
+    redraw(nav, course.map(tab), document.fullscreenEnabled && pill("Full screen", toggle, "ln-push"));
+    const next = course[course.indexOf(lesson) + 1];
+    const onward = () => (open(next), nav.querySelector("[aria-current]").focus());
     put(
       prose,
       h("h2", lesson.title),
       lesson.prose.map((html) => Object.assign(h("p"), { innerHTML: html })), // ours, from course.toml
-      h("div.ln-task", h("p", h("b", "Try it. "), lesson.task), reveal, solution),
-      course[at + 1] && h("button.ln-next", { onclick: onward }, `Next: ${course[at + 1].short} →`),
+      h("div.ui-stack.ln-task", h("p", h("b", "Try it. "), lesson.task), reveal, solution),
+      next && h("p.ln-next", pill(`Next: ${next.short} →`, onward)),
     );
   }
 
+  /** Empty the bench. It gives the new `turn`, by which a late answer knows that it isn't wanted. */
   function clear() {
     shown = null;
     foot.hidden = reveal.hidden = true;
-    put(view);
-    put(solution);
-    say("");
+    for (const node of [form, view, solution, message]) put(node);
+    return (turn = {});
   }
 
+  /** Show an example or, with none, the visitor's form and their last run. */
   function show(example, asked) {
-    turn = {};
-    [lesson.example, lesson.own, shown] = [example, false, example];
-    put(form);
-    drawPicker();
-    draw(asked);
-  }
-
-  /** The visitor's form, and their last run if there is one. */
-  function showOwn() {
-    turn = {};
-    lesson.own = true;
     clear();
-    drawPicker();
-    put(form, formFields(lesson.fields, lesson.typed, lesson.example, { run: () => run(), changed: markStale }));
-    if ((shown = lesson.live)) return draw();
+    [lesson.own, lesson.example, shown] = [!example, example ?? lesson.example, example ?? lesson.live];
+    const titles = Object.fromEntries(lesson.cases.map(({ name, title }) => [name, title]));
+    const pick = (chosen) => show(lesson.cases.find(({ name }) => name === chosen));
+    const own = () => (show(null), form.querySelector("textarea").focus());
+    redraw(picker, pills("Examples", titles, example?.name, pick), pill("Your own…", own, "ln-own", { "aria-pressed": `${!example}` }));
+    if (!example) put(form, formFields(lesson, run, markStale));
+    if (shown) return draw(asked);
     say("Type in the form, then press Run.");
     describe();
   }
 
-  function drawPicker() {
-    const titles = Object.fromEntries(lesson.cases.map(({ name, title }) => [name, title]));
-    const pick = (name) => show(lesson.cases.find((each) => each.name === name));
-    const onclick = () => (showOwn(), form.querySelector("textarea").focus());
-    redraw(
-      picker,
-      pills("Examples", titles, !lesson.own && lesson.example.name, pick),
-      h("button.ui-pill.ln-own", { "aria-pressed": `${lesson.own}`, onclick }, "Your own…"),
-    );
-  }
-
   /** Draw what is `shown` as it was left, but for the controls that are `asked` for. */
   function draw(asked) {
-    const mine = new Controls({ ...shown.values, ...lesson.choices, ...asked }, () => {
-      if (controls === mine) describe();
-    });
-    controls = mine;
-    const revealed = Boolean(mine.asked.reveal);
-    if (revealed) mine.set("reveal", 1);
-    put(view, figure(mine, (...nodes) => put(solution, revealed && nodes)));
-    [shown.values, lesson.choices] = [mine.values, mine.choices];
+    controls = new Controls({ ...shown.values, ...lesson.choices, ...asked }, describe);
+    const revealed = Boolean(controls.asked.reveal);
+    if (revealed) controls.set("reveal", 1);
+    put(view, figure(controls, (...nodes) => put(solution, revealed && nodes)));
+    [shown.values, lesson.choices] = [controls.values, controls.choices];
     reveal.textContent = revealed ? "Hide the answer" : "Show the answer";
     origin.textContent = provenance();
     foot.hidden = reveal.hidden = false;
@@ -207,29 +136,14 @@ export function start({ root: element, server }, { course, published }) {
   }
 
   function figure(controls, tell) {
-    const tools = {
-      controls,
-      tell,
-      published,
-      revealed: Boolean(controls.asked.reveal),
-      examples: lesson.cases,
-      watch: (i, label = "Player") =>
-        h("button.ui-pill.ln-watch", { onclick: () => watch(i), title: "Open in the player" }, `▶\ufe0e ${label}`),
-    };
-    const notes = new Set([shown.answer, ...(shown.answer.traces ?? [])].flatMap((x) => x.notes));
-    return [
-      VIEWS[lesson.name](shown, tools),
-      [...notes].filter(Boolean).map((note) => h("p.ln-note", note)),
-    ];
+    const button = (i, label = "Player") => pill(`▶\ufe0e ${label}`, () => watch(i), "ln-watch", { title: "Open in the player" });
+    const tools = { controls, tell, published, revealed: Boolean(controls.asked.reveal), examples: lesson.cases, watch: button };
+    return [VIEWS[lesson.name](shown, tools), shown.answer.note && note(shown.answer.note)];
   }
 
   function stillFigure() {
-    const nodes = figure(new Controls(controls.values), () => {});
-    return {
-      name: `editksum-${lesson.name}-${shown.name ?? "own"}`,
-      title: lesson.title,
-      nodes: [h("div.ui-stack.ln-view", nodes), h("p.ln-note", ["EditKSum", provenance()].filter(Boolean).join(" · "))],
-    };
+    const nodes = [figure(new Controls(controls.values), () => {}), note(["EditKSum", provenance()].filter(Boolean).join(" · "))];
+    return { name: `editksum-${lesson.name}-${shown.name ?? "own"}`, title: lesson.title, nodes };
   }
 
   function provenance() {
@@ -254,9 +168,9 @@ export function start({ root: element, server }, { course, published }) {
 
   /** A visitor's texts go in the fragment. @returns {Link} */
   function link(more) {
-    const view = { lesson: lesson.name, ...(shown?.name && { example: shown.name }) };
     const said = (values) => Object.fromEntries(Object.entries(values ?? {}).filter(([, value]) => value));
-    return ["learn", { ...view, ...said(shown && controls.values), ...more }, said(lesson.own ? shown?.given : {})];
+    const query = said({ lesson: lesson.name, example: shown?.name, ...(shown && controls.values), ...more });
+    return ["learn", query, said(lesson.own ? shown?.given : {})];
   }
 
   /** Not at each move of a slider: browsers limit how often the address may change. */
@@ -272,47 +186,27 @@ export function start({ root: element, server }, { course, published }) {
   /** Run the form's texts live. Whatever was asked for last is what shows. */
   async function run(asked) {
     const [mine, typed] = [(turn = {}), { ...lesson.typed }];
-    say("Running…");
-    const slow = "Running… The first run waits for its model to load.";
-    const timer = setTimeout(() => turn === mine && say(slow), 1500);
+    say(lesson.live ? "Running…" : "Running… The first run may wait for its model to load.");
     const result = await ask("try_lesson", { lesson: lesson.name, given: typed }).catch((error) => error);
-    clearTimeout(timer);
-    if (turn !== mine) return false;
-    if (result.answer) {
-      shown = lesson.live = { ...result, typed };
-      draw(asked);
-    } else {
-      markStale();
-      say(result.message, "alert");
-    }
-    return Boolean(result.answer);
+    if (turn !== mine) return;
+    if (!result.answer) return say(result.message, "alert");
+    shown = lesson.live = { ...result, typed };
+    draw(asked);
   }
 
   function say(text, role = "status") {
-    message.role = role;
-    message.textContent = text;
+    Object.assign(message, { role, textContent: text });
   }
 
-  /** Open a trace in the player: on `step`, counted from 1, or else playing. */
   function watch(index, step) {
-    const trace = shown.answer.traces[index];
-    const kind = trace.model === "oracle" ? "ln-sentence.ln-sourceless" : trace.text.length < 300 ? "ln-sentence" : "";
-    const [stage, close] = [h(`div.${kind}`), pill("Close", () => dialog.close(), "ln-close")];
     controls.pause?.();
-    player?.destroy();
-    put(dialog, h("div", close, stage));
-    dialog.showModal();
-    const linkToStep = () => link({ trace: index + 1, step: player.index + 1 });
-    player = new EditPlayer(stage, trace, { step: (step || 1) - 1, autoplay: !step, link: linkToStep });
-    player.toggle.focus();
+    dialog.open(shown.answer.traces[index], step, (step) => link({ trace: index + 1, step }));
   }
 
   function followLink() {
-    const parts = [location.search, location.hash].map((part) => [...new URLSearchParams(part.slice(1))]);
-    const asked = Object.fromEntries(parts.flat());
-    const { tab = "", lesson: wanted = course[0].name } = asked;
-    const linked = course.find(({ name }) => name === wanted.toLowerCase());
-    return tab.toLowerCase() === "learn" && linked && open(linked, asked);
+    const asked = Object.fromEntries([location.search, location.hash].flatMap((part) => [...new URLSearchParams(part.slice(1))]));
+    const linked = course.find(({ name }) => name === (asked.lesson?.toLowerCase() ?? course[0].name));
+    return asked.tab?.toLowerCase() === "learn" && linked && open(linked, asked);
   }
   addEventListener("hashchange", followLink); // such a link doesn't load the page again
   if (!followLink()) open(course[0]);

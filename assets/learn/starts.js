@@ -1,70 +1,52 @@
 /* The paper's Table 1, run on one text. */
-import { h, put } from "../shared/dom.js";
+import { h } from "../shared/dom.js";
 import { readSteps, word } from "../shared/steps.js";
-import { card, draftAt, editCounts, summaryOf, tally, unmarked } from "./parts.js";
+import { bar, card, cautions, draftAt, editCounts, note, quote, row, summaryOf, table, tally, unmarked } from "./parts.js";
+
+const NAMES = { empty: "Empty", keywords: "Keywords", random: "Random words", source: "Whole source" };
+
+/** Words deleted and moved go to the left, and words inserted to the right. */
+function scales(counts, widest) {
+  const { deleted, moved, inserted } = counts;
+  const block = (n, op) => n > 0 && bar((0.6 * n) / widest, op);
+  const left = h("p.ln-bars", h("b", `${deleted} + ${moved}`), block(deleted, "delete"), block(moved, "reposition"));
+  return h("div.ln-scales", { role: "img", "aria-label": tally(counts) }, left, h("p.ln-bars", block(inserted, "fill"), h("b", `${inserted}`)));
+}
 
 /** @type {LessonView} */
-export const starts = ({ answer }, tools) => {
-  const NAMES = { empty: "Empty", keywords: "Keywords", random: "Random words", source: "Whole source" };
-  const { traces, shares, ranked, balance, rouge1 } = answer;
+export const starts = ({ answer: { traces, figures } }, { controls, tell, watch, revealed, published }) => {
   const widest = Math.max(1, ...traces.map(editCounts).flatMap((c) => [c.deleted + c.moved, c.inserted]));
-  const bar = (op, n, name) =>
-    n > 0 && h("i", { "data-op": op, title: `${n} ${name}`, style: `width: ${(68 * n) / widest}%` });
-  const figure = (label, ours, theirs) =>
-    h("div.ln-figure", h("small", label), h("b", tools.revealed ? (ours ?? "–") : "?"), h("small", theirs));
   const last = Math.max(1, ...traces.map(({ steps }) => steps.at(-1).round));
-
-  const rows = traces.map((trace, i) => {
-    const [, , ratio, rouge] = tools.published.starts[trace.settings.start];
-    const [scales, result] = [h("div.ln-scales", { role: "img" }), h("p.ln-result")];
-    const draw = (round) => {
-      const steps = readSteps(trace).filter((step) => step.round <= round);
-      const counts = editCounts({ steps: trace.steps.slice(0, steps.length) });
-      const { deleted, moved, inserted } = counts;
-      scales.ariaLabel = tally(counts);
-      put(
-        scales,
-        h("span", `${deleted} + ${moved}`, bar("delete", deleted, "deleted"), bar("reposition", moved, "moved")),
-        h("span", bar("fill", inserted, "inserted"), `${inserted}`),
-      );
-      put(result, round === last ? summaryOf(trace) : draftAt(unmarked(steps.at(-1))));
-    };
-    const length = `ends at ${Math.round(100 * shares[i])}%${ranked[i] ? "" : ": no summary"}`;
-    const node = h(
-      "div.ln-start",
-      h("h4", NAMES[trace.settings.start], h("small", length)),
-      scales,
-      figure("Balance", balance[i]?.toFixed(2), `paper ${ratio.toFixed(2)}`),
-      figure("ROUGE-1", rouge1[i]?.toFixed(1), `paper ${rouge.toFixed(1)}`),
-      tools.watch(i),
-      result,
-    );
-    return { node, draw };
-  });
-  const when = h("span");
-  const transport = tools.controls.transport("Rounds", { last }, (round) => {
-    when.textContent = round ? `Four starts, after round ${round}` : "Four first drafts";
-    for (const { draw } of rows) draw(round);
-  });
-
-  const names = (chosen) =>
-    traces.flatMap(({ settings }, i) => (chosen(i) ? NAMES[settings.start].toLowerCase() : [])).join(", ");
-  const leaders = (values) => {
-    const top = Math.max(0, ...values.filter((_, i) => ranked[i]));
-    return h("b.ln-leader", top ? names((i) => ranked[i] && values[i] === top) : "none");
-  };
-  tools.tell(
-    ["Best balanced here: ", leaders(balance), ". "],
-    rouge1[0] !== null && ["Best ROUGE\u20111: ", leaders(rouge1), ". "],
-    ranked.includes(false) && `Left out, for making no summary: ${names((i) => !ranked[i])}. `,
-    "In the paper, keywords win both.",
-  );
-  const key = h(
-    "p.ln-note",
-    [word("deleted", "delete"), " + ", word("moved", "reposition"), " against ", word("inserted", "fill")],
-    ". A length is a share of the text’s words.",
-  );
+  const transport = controls.transport("Rounds", last);
   const long = traces[0].text.length > 300;
-  const nodes = h(`div.ln-starts.${long ? "ln-long" : ""}`, rows.map(({ node }) => node));
-  return card(when, transport, !long && h("p.ln-source", traces[0].text), nodes, key);
+  const figure = (name, ours, theirs, digits) =>
+    h("p.ln-figure", `${name} `, h("b", revealed ? (ours?.toFixed(digits) ?? "–") : "?"), h("small", ` paper ${theirs.toFixed(digits)}`));
+  const start = (trace, i) => {
+    const steps = trace.steps.filter(({ round }) => round <= controls.at);
+    const [, , balance, rouge1] = published.starts[trace.settings.start];
+    const measures = [figure("Balance", figures[i].balance, balance, 2), figure("ROUGE-1", figures[i].rouge1, rouge1, 1)];
+    const result = controls.at === last ? summaryOf(trace) : draftAt(unmarked(readSteps(trace)[steps.length - 1]));
+    return row(
+      [NAMES[trace.settings.start], note(`ends at ${figures[i].length}%`)],
+      [
+        h("header.ui-row", scales(editCounts({ steps }), widest), measures, watch(i)),
+        h(long ? "p.ln-result.ln-source" : "p.ln-result.ln-words", result),
+        controls.at === last && cautions(trace),
+      ],
+    );
+  };
+
+  const leaders = (said, key) => {
+    const top = Math.max(...figures.map((each) => each[key] ?? -1));
+    const best = traces.filter((_, i) => figures[i][key] === top).map(({ settings }) => NAMES[settings.start].toLowerCase());
+    return top >= 0 && [`${said}: `, h("b", best.length < traces.length ? best.join(", ") : "all four alike"), ". "];
+  };
+  tell(leaders("Best balanced here", "balance"), leaders("Best ROUGE\u20111", "rouge1"), "In the paper, keywords win both.");
+  return card(
+    controls.live(h("span"), () => (controls.at ? `Four starts, after round ${controls.at}` : "Four first drafts")),
+    transport,
+    !long && quote("Source", traces[0].text),
+    controls.live(h("div"), () => table(traces.map(start))),
+    note(word("deleted", "delete"), " + ", word("moved", "reposition"), " against ", word("inserted", "fill"), ". A length is a share of the text’s words."),
+  );
 };

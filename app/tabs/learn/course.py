@@ -25,7 +25,8 @@ class Field(BaseModel):
 class Example(BaseModel):
     name: str
     title: str
-    given: Given
+    given: Given = {}
+    shows: str = ""  # in place of `given`: what to search the pool for (tools/record_lessons.py)
 
 
 class Case(Example):
@@ -50,7 +51,8 @@ class Lesson(BaseModel):
     task: str  # a question, which the lesson's script answers from the run that is shown
     models: list[str] = []  # to load when the lesson is opened
     fields: list[Field]
-    examples: list[Example] = []
+    examples: list[Example]
+    opening: str = ""  # the example that best shows this is recorded first
     pool: list[Given] = []  # sentences to search for examples, with each of the fields' choices
 
     @property
@@ -64,12 +66,13 @@ class Lesson(BaseModel):
 
 @cache
 def lessons() -> dict[str, Lesson]:
-    """An example's value `@name` stands for that entry of the file's `texts`."""
+    """In an example or a pool, `@name` stands for that entry of the file's `texts`."""
     course = tomllib.loads((FOLDER / "course.toml").read_text(encoding="utf-8"))
     texts = {f"@{name}": text for name, text in course["texts"].items()}
     found = [Lesson(**lesson) for lesson in course["lessons"]]
-    for example in (example for lesson in found for example in lesson.examples):
-        example.given = {key: texts.get(value, value) for key, value in example.given.items()}
+    for lesson in found:
+        for given in (*lesson.pool, *(example.given for example in lesson.examples)):
+            given |= {key: texts[value] for key, value in given.items() if value in texts}
     return {lesson.name: lesson for lesson in found}
 
 

@@ -1,50 +1,47 @@
-"""Other ways to decode, beside editing: left to right, in one shot, and by Mask-Predict."""
+"""The decoder's passes: an editor's, a left-to-right model's, and those of Mask-Predict."""
 
+from functools import partial
 from typing import TYPE_CHECKING, cast
 
+import numpy as np
+
 from app.tabs.learn.course import Given
-from app.tabs.learn.failures import repeats
-from app.tabs.learn.runs import ENGLISH_MODEL, Answer, drawn_words, editor_for, run
+from app.tabs.learn.diagnosis import repeats
+from app.tabs.learn.runs import Answer, drawn_words, editor_for, judged, run
 from core.editing.trace import Trace
 from core.errors import InputError
 from core.model.config import T5
+from core.summarizers.catalogue import DEFAULTS
 from core.text.article import read_article
-from core.text.language import detect_language
+from core.text.language import detect_language, language_warning
 
 if TYPE_CHECKING:
     from core.model.rewriter.model import RewriterModel
-    from core.summarizers.editor import EditSummarizer
 
 MASK_PREDICT_PASSES = 4
 LENGTHS = range(5, 15)
 
 
-def parallel(given: Given) -> Answer:
-    """The editor and a left-to-right model on one text, with the time of each decoder pass."""
-    text, start = given["text"], given["start"]
-    keywords = run(text, start=start, max_rounds=0)
-    trace = run(text, start=start)
-    earlier = [run(text, start=start, max_rounds=n) for n in range(1, trace.rounds)]
-    totals = [part.decoder_passes for part in (keywords, *earlier, trace)]
-    answer: Answer = {"traces": [trace], "passes": passes_by_step(trace, totals)}
-    answer["seconds"] = _spread(keywords.seconds or 0, trace.seconds or 0, trace.decoder_passes)
-    if trace.model != ENGLISH_MODEL:
-        return answer | {"notes": ["The editor runs alone: its rival knows only English."]}
+def counted_run(text: str, model: str | None, start: str) -> Answer:
+    """A run, with the pass of each decision, and the time when each pass ended.
 
-    from core.model.left_to_right import write
-
-    rival, written = T5.rpartition("/")[2], write(trace.text, trace.summary)
-    return answer | {"rival": {"model": rival, **written._asdict()}, "models": [rival, trace.model]}
-
-
-def _spread(first: float, last: float, passes: int) -> list[float]:
-    """When the keywords were there, and then each pass: a trace times only the whole."""
-    first = min(first, last)
-    return [round(first + (last - first) * n / max(1, passes), 3) for n in range(passes + 1)]
+    A trace has only totals. So the run is repeated with fewer rounds, and the time after its
+    keywords is divided equally among its passes.
+    """
+    edit = partial(run, text, model, start=start)
+    keywords, trace = edit(max_rounds=0), judged(edit())
+    parts = [keywords, *(edit(max_rounds=n) for n in range(1, trace.rounds)), trace]
+    last = trace.seconds or 0
+    first = min(keywords.seconds or 0, last)
+    return {
+        "traces": [trace],
+        "passes": passes_by_head(trace, [part.decoder_passes for part in parts]),
+        "seconds": np.linspace(first, last, trace.decoder_passes + 1).round(3).tolist(),
+    }
 
 
-def passes_by_step(trace: Trace, totals: list[int]) -> list[int]:
-    """The decoder pass that decided each step. `totals[r]` passes were made in `r` rounds.
+def passes_by_head(trace: Trace, totals: list[int]) -> list[dict[str, int]]:
+    """For each round, the pass in which each head decided. `r` rounds took `totals[r]` passes.
 
     The decoder runs again only on a draft that has changed. The rewriter is also told whether
     the round is the first, so its second round always starts with a pass.
@@ -52,29 +49,39 @@ def passes_by_step(trace: Trace, totals: list[int]) -> list[int]:
     fresh = (1, 2) if trace.heads == "rewriter" else (1,)
     made = {(step.round, step.op) for step in trace.steps}
     found = []
-    for step in trace.steps:
-        r = step.round
-        if step.op in ("start", "fill"):
-            found.append(totals[r])
-            continue
-        first = totals[r - 1] + (r in fresh or (r - 1, "fill") in made)
-        changed = (r, "delete") in made or (r, "reposition") in made
-        found.append(first + (step.op == "placeholder" and changed))
+    for r, total in enumerate(totals[1:], 1):
+        first = min(total, totals[r - 1] + (r in fresh or (r - 1, "fill") in made))
+        second = min(total, first + ((r, "delete") in made or (r, "reposition") in made))
+        found.append({"delete": first, "reposition": first, "placeholder": second, "fill": total})
     return found
+
+
+def parallel(given: Given) -> Answer:
+    """The editor and a left-to-right model on one text."""
+    answer = counted_run(given["text"], None, given["start"])
+    [trace] = answer["traces"]
+    if detect_language(trace.text) != "en":
+        return answer | {"note": "The editor runs alone: its rival knows only English."}
+
+    from core.model.left_to_right import write
+
+    rival, written = T5.rpartition("/")[2], write(trace.text, trace.summary)
+    return answer | {"rival": {"model": rival, **written._asdict()}, "models": [rival, trace.model]}
 
 
 def history(given: Given) -> Answer:
     """Mask-Predict's passes at each length. The first of them is one-shot decoding."""
     text = given["text"]
     drawn_words(text)
-    if detect_language(text) != "en":
-        raise InputError("This lesson’s model knows only English.")
-    model = cast("RewriterModel", cast("EditSummarizer", editor_for(text, ENGLISH_MODEL)).model)
-    sentence = read_article(text, "en")[0]
+    editor = editor_for(text)
+    if editor.config.heads != "rewriter":  # no other heads can fill a draft of nothing but masks
+        editor = editor_for(text, DEFAULTS["en"])
+    sentence = read_article(text, editor.config.language)[0]
     if len(sentence.sentences) > 1:
         raise InputError(f"This lesson takes one sentence, not {len(sentence.sentences)}.")
     from core.model.rewriter.mask_predict import mask_predict
 
+    model = cast("RewriterModel", editor.model)
     runs = [
         [
             {
@@ -85,4 +92,5 @@ def history(given: Given) -> Answer:
         ]
         for drafts in mask_predict(model, sentence, LENGTHS, MASK_PREDICT_PASSES)
     ]
-    return {"runs": runs, "models": [ENGLISH_MODEL]}
+    warning = language_warning(text, editor.config.language)
+    return {"runs": runs, "models": [editor.name], "note": warning}

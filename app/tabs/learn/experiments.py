@@ -1,25 +1,24 @@
 """What each lesson shows for the texts in its fields. The browser only draws these answers."""
 
-from collections.abc import Callable
-from itertools import pairwise
+import random
+from collections.abc import Callable, Sequence
 
 from app.tabs.learn.course import Given
-from app.tabs.learn.decoding import history, parallel
-from app.tabs.learn.failures import HEADLINE_MODELS, diagnose, lacking
-from app.tabs.learn.imitation import learning
+from app.tabs.learn.decoding import counted_run, history, parallel
+from app.tabs.learn.diagnosis import diagnose, lacking
 from app.tabs.learn.keyphrases import score
-from app.tabs.learn.runs import Answer, drawn_words, run
-from core.editing.oracle import oracle_trace
+from app.tabs.learn.runs import Answer, drawn_words, editor_for, judged, run
+from core.editing.imitation import gather_labels, noise
+from core.editing.oracle import align, oracle_trace
 from core.editing.trace import Trace, balance
 from core.errors import InputError
 from core.metrics.rouge import rouge
-from core.summarizers import catalogue
-from core.text.english.inflection import inflections
 from core.text.language import detect_language
 from core.text.words import count_words, fold, split_words
 
 STARTS = ("empty", "keywords", "random", "source")  # the rows of the paper's Table 1
-LONGEST_SUMMARY = 0.85  # as a share of its source's words
+HEADLINE_MODELS = ("en-headline-paper", "en-headline")
+DRAWS = 6  # of the roll-in
 CASE_COUNTS = "The oracle compares spellings, so case counts: “The” and “the” are two words."
 
 
@@ -34,9 +33,9 @@ def keywords(given: Given) -> Answer:
         traces.append(run(text, threshold=threshold / 100))
     words = split_words(traces[0].text)
     return {
-        "traces": traces,
+        "traces": list(map(judged, traces)),
         "words": [word._asdict() | {"hundredths": hundredths.get(word.start)} for word in words],
-        "threshold": round(catalogue.editors()[traces[0].model].threshold, 2),
+        "threshold": round(editor_for(text).config.threshold, 2),
     }
 
 
@@ -47,7 +46,7 @@ def actions(given: Given) -> Answer:
         raise InputError("Type a draft, a target or both.")
     trace = oracle_trace(draft, target)
     trace.rounds, trace.stop_reason, trace.notes = trace.steps[-1].round, None, [CASE_COUNTS]
-    return {"traces": [trace]}
+    return {"traces": [trace], "note": CASE_COUNTS}
 
 
 def oracle(given: Given) -> Answer:
@@ -55,63 +54,62 @@ def oracle(given: Given) -> Answer:
     answer = actions(given)
     if text := given["text"]:
         start = {"keywords": given["draft"]} if given["draft"] else {"start": "empty"}
-        answer["traces"].append(run(text, **start))
+        answer["traces"].append(judged(run(text, **start)))
     return answer
 
 
 def architecture(given: Given) -> Answer:
     drawn_words(given["text"])
     model = HEADLINE_MODELS[0] if given["heads"] == "paper" else None
-    return {"traces": [run(given["text"], model, start=given["start"])]}
+    return counted_run(given["text"], model, given["start"])
+
+
+def learning(given: Given) -> Answer:
+    """Spoilt drafts and the oracle's labels for them, by the code that trains the paper's heads."""
+    text, target = given["text"], [fold(word) for word in drawn_words(given["target"])]
+    if not target:
+        raise InputError("Type the summary that the model should learn.")
+
+    def labelled(draft: Sequence[str]) -> Answer:
+        held = sorted(position for position in align(draft, target) if position is not None)
+        return {"words": draft, "labels": gather_labels(draft, target).tolist(), "held": held}
+
+    draws = []
+    for seed in range(DRAWS):
+        spoilt = noise(target, random.Random(seed))
+        start = {"keywords": " ".join(spoilt)} if spoilt else {"start": "empty"}
+        own = [fold(t.text or "") for t in run(text, max_rounds=1, **start).steps[-1].tokens]
+        draws.append({"noise": labelled(spoilt), "own": labelled(own)})
+    return {"target": target, "draws": draws, "models": [editor_for(text).name]}
 
 
 def case(given: Given) -> Answer:
     drawn_words(given["text"])
     top_n = {"all": None, "six": 6}[given["count"]]
-    trace = run(given["text"], start=given["start"], top_n=top_n)
-    return {"traces": [trace], "reworded": reworded(trace)}
-
-
-def reworded(trace: Trace) -> list[tuple[str, str]]:
-    """Each word that was deleted, with another form of it that the model wrote and kept."""
-    deleted = [
-        token.text or ""
-        for before, step in pairwise(trace.steps)
-        for token in before.tokens
-        if step.op == "delete" and token not in step.tokens
-    ]
-    written = [token.text or "" for token in trace.steps[-1].tokens if token.start is None]
-    known = set(catalogue.editors()[trace.model].vocabulary)
-    pairs = ((old, new) for old in deleted for new in written)
-    return sorted({(old, new) for old, new in pairs if fold(new) in inflections(fold(old), known)})
+    trace = judged(run(given["text"], start=given["start"], top_n=top_n))
+    return {"traces": [trace], "reworded": diagnose(trace).reworded}
 
 
 def starts(given: Given) -> Answer:
-    """A run that leaves nothing, or nearly all of its text, has made no summary to rank."""
     text, reference = given["text"], given["reference"]
-    traces = [run(text, start=start) for start in STARTS]
-    language = detect_language(text)
-    shares = [count_words(trace.summary) / count_words(trace.text) for trace in traces]
-    return {
-        "traces": traces,
-        "shares": [round(share, 2) for share in shares],
-        "ranked": [0 < share <= LONGEST_SUMMARY for share in shares],
-        "balance": [balance(**trace.edit_counts()) for trace in traces],
-        "rouge1": [
-            round(rouge(trace.summary, reference, language)["rouge1"].f, 1) if reference else None
-            for trace in traces
-        ],
-    }
+    traces = [judged(run(text, start=start)) for start in STARTS]
+
+    def measure(trace: Trace) -> Answer:
+        overlap = rouge(trace.summary, reference, detect_language(text)) if reference else None
+        return {
+            "length": round(100 * count_words(trace.summary) / count_words(trace.text)),
+            "balance": balance(**trace.edit_counts()),
+            "rouge1": round(overlap["rouge1"].f, 1) if overlap else None,
+        }
+
+    return {"traces": traces, "figures": list(map(measure, traces))}
 
 
 def failures(given: Given) -> Answer:
     text, reference = given["text"], given["reference"]
     traces = [run(text, model, start=given["start"]) for model in HEADLINE_MODELS]
-    return {
-        "traces": traces,
-        "diagnoses": [diagnose(trace, reference) for trace in traces],
-        "abstractive": lacking(reference, text),
-    }
+    diagnoses = [diagnose(trace, reference) for trace in traces]
+    return {"traces": traces, "diagnoses": diagnoses, "abstractive": lacking(reference, text)}
 
 
 EXPERIMENTS: dict[str, Callable[[Given], Answer]] = {

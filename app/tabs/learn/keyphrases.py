@@ -2,9 +2,9 @@
 
 import math
 import re
-from typing import Any
 
 from app.tabs.learn.course import Given
+from app.tabs.learn.runs import Answer
 from core.errors import InputError
 from core.metrics.document import Document
 from core.metrics.keybertscore import keybertscore
@@ -16,7 +16,7 @@ from core.text.words import count_words
 METRICS = ("keybertscore_mss", "keybertscore_mmr", "coverage")
 
 
-def score(given: Given) -> dict[str, Any]:
+def score(given: Given) -> Answer:
     scorer, summary = scorer_for(given["text"]), given["summary"]
     if not count_words(summary):
         raise InputError("Type a summary to score.")
@@ -28,7 +28,7 @@ def score(given: Given) -> dict[str, Any]:
             for method, phrases in scored.keyphrases.items()
         },
         "coverage": scored.scores["coverage"],
-        "notes": list(map(_in_plain_words, scored.notes)),
+        "note": " ".join(map(_in_plain_words, scored.notes)),
     }
 
 
@@ -38,7 +38,7 @@ def _in_plain_words(note: str) -> str:
     return re.sub("^coverage:", "Coverage is", note)
 
 
-def _candidates(document: Document) -> dict[str, Any]:
+def _candidates(document: Document) -> Answer:
     """The runs of terms that phrases are cut from, as offsets, and how many phrases they give."""
     runs: list[list[int]] = []
     for term in document.terms:
@@ -48,7 +48,7 @@ def _candidates(document: Document) -> dict[str, Any]:
     return {"text": document.text, "runs": runs, "candidates": len(phrases)}
 
 
-def _working(text: list[str], summary: list[str]) -> dict[str, Any]:
+def _working(text: list[str], summary: list[str]) -> Answer:
     """Each word with its TF-IDF weight on the two sides, and the lengths of those two vectors."""
     if not text or not summary:
         return {"phrases": [text, summary], "weights": [], "lengths": [], "score": None}

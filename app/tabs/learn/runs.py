@@ -1,29 +1,57 @@
-"""How the lessons run their models."""
+"""How the lessons run their models, and what the critic makes of the results."""
 
-from typing import Any
+from copy import copy
+from typing import TYPE_CHECKING, Any, cast
 
 from app.server import models
 from core.editing.trace import Trace
 from core.errors import InputError
-from core.summarizers.base import Settings, Summarizer
+from core.model.rewriter.passage import Passages, plain
+from core.summarizers.base import Settings, check_text
+from core.summarizers.catalogue import DEFAULTS
+from core.text.article import read_article
 from core.text.language import detect_language
-from core.text.words import split_words
+from core.text.words import count_words, split_words
+
+if TYPE_CHECKING:
+    from core.model.rewriter.model import RewriterModel
+    from core.summarizers.editor import EditSummarizer
 
 Answer = dict[str, Any]
 
-ENGLISH_MODEL = "en-rewrite"
 MAX_TOKENS = 80  # words and marks, in a draft or a sentence that is drawn word by word
+FAULTS = {"broken": "ungrammatical", "false": "untrue to its source"}  # by the critic's label
 
 
-def editor_for(text: str, model: str | None = None) -> Summarizer:
-    if model is None and detect_language(text) == "en":
-        model = ENGLISH_MODEL
-    return models.load(models.choose(text, model))
+def editor_for(text: str, model: str | None = None) -> "EditSummarizer":
+    """By default the editor of the text's language. It takes a sentence, even if made for more."""
+    check_text(text)
+    editor = copy(cast("EditSummarizer", models.load(model or DEFAULTS[detect_language(text)])))
+    editor.config = editor.config.model_copy(update={"min_words": 1})
+    return editor
 
 
 def run(text: str, model: str | None = None, **settings: Any) -> Trace:
     """The check is off, so that every edit is the model's and every pass is of the path shown."""
     return editor_for(text, model).summarize(text, Settings.checked(check=False, **settings))
+
+
+def judged(trace: Trace) -> Trace:
+    """The trace, with a note on each sentence that its model's critic would have refused."""
+    if trace.heads != "rewriter" or not count_words(trace.summary):
+        return trace
+    model = cast("RewriterModel", editor_for(trace.text, trace.model).model)
+    text, summary = (read_article(t, model.config.language)[0] for t in (trace.text, trace.summary))
+    passages, critic = Passages(text.words, text.sentences, model.common), model.critic()
+    for number, sentence in enumerate(summary.sentences, 1):
+        words = [plain(summary.words[position]) for position in sentence]
+        shared = [len({passages.words[p] for p in each} & {*words}) for each in text.sentences]
+        [labels] = critic.judge([(passages.of(shared.index(max(shared))).support(words), words)])
+        if labels["ok"] < critic.config.threshold:
+            which = f"sentence {number}" if len(summary.sentences) > 1 else "this summary"
+            fault = FAULTS[max(FAULTS, key=labels.__getitem__)]
+            trace.notes.append(f"The critic would refuse {which} as {fault}.")
+    return trace
 
 
 def drawn_words(text: str) -> list[str]:

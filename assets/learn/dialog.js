@@ -1,0 +1,24 @@
+/* The dialog in which a lesson's run is opened in the player. */
+import { h, put } from "../shared/dom.js";
+import { pill } from "../shared/parts.js";
+import { EditPlayer } from "../shared/player.js";
+
+export class PlayerDialog {
+  node = h("dialog.ui-card.ln-dialog", {
+    "aria-label": "Edit player",
+    onclose: () => this.node.open || this.player.destroy(),
+    onclick: ({ target }) => target === this.node && this.node.close(),
+  });
+
+  /**
+   * Open on `step`, counted from 1, or else playing. `link(step)` gives the link to a step.
+   * @param {Trace} trace @param {number} step @param {(step: number) => Link} link
+   */
+  open(trace, step, link) {
+    const stage = h(`div.${trace.text.length < 300 ? "ln-sentence" : ""}`, { "data-model": trace.model });
+    this.player?.destroy();
+    put(this.node, h("div.ui-stack", pill("Close", () => this.node.close(), "ln-push"), stage)).showModal();
+    this.player = new EditPlayer(stage, trace, { step: (step || 1) - 1, autoplay: !step, link: () => link(this.player.index + 1) });
+    this.player.toggle.focus();
+  }
+}
