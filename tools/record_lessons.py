@@ -1,11 +1,11 @@
 """Recording the lessons' examples, and searching for the runs that show each thing best."""
 
 import hashlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from functools import cache
 from itertools import product
-from typing import NamedTuple
 
-from app.tabs.learn.course import Case, Example, Given, Lesson, Recording, checked, lessons
+from app.tabs.learn.course import Case, Example, Lesson, Recording, checked, lessons
 from app.tabs.learn.diagnosis import Diagnosis, diagnose
 from app.tabs.learn.experiments import EXPERIMENTS
 from app.tabs.learn.runs import Answer
@@ -15,83 +15,88 @@ from core.summarizers import catalogue
 
 TIMED_RUNS = 5  # of a race's example; the quickest is kept, as the least disturbed
 
-
-class Sign(NamedTuple):
-    """Something that a run may show. An example in course.toml `shows` one by its name."""
-
-    said: str  # completes "Runs that …"
-    weigh: Callable[[Trace, Diagnosis], int]  # 0 unless the run shows it
+Weigh = Callable[[Answer], dict[str, float]]  # by model; 0 if it isn't shown, and 1 if clearly
 
 
-SIGNS = {
-    "every edit": Sign("deleted, moved and inserted", lambda t, _: all(t.edit_counts().values())),
-    "rewording": Sign(
-        "deleted a word and wrote another form of it",
-        lambda trace, found: min(2, trace.steps[-1].round) if found.reworded else 0,
-    ),
-    "rounds": Sign("edited in more than one round", lambda trace, _: trace.steps[-1].round > 1),
-    "repetition": Sign(
+def by_trace(weigh: Callable[[Trace, Diagnosis], float]) -> Weigh:
+    return lambda answer: {
+        trace.model: weigh(trace, diagnose(trace, answer.get("reference", "")))
+        for trace in answer["traces"]
+    }
+
+
+def mended(answer: Answer) -> dict[str, float]:
+    """Not at the greatest length, since the lesson opens where its slider can still move on."""
+    found = any(run[0]["repeated"] and not run[-1]["repeated"] for run in answer["runs"][:-1])
+    return {answer["models"][0]: found}
+
+
+def stray(answer: Answer) -> dict[str, float]:
+    return {answer["models"][0]: any(0 in draw["own"]["labels"] for draw in answer["draws"])}
+
+
+# What an example in course.toml `shows`. The words complete "Runs that …".
+SIGNS: dict[str, tuple[str, Weigh]] = {
+    "every edit": ("deleted, moved and inserted", by_trace(lambda _, found: found.every_edit)),
+    "rewording": ("wrote a deleted word anew", by_trace(lambda _, found: bool(found.reworded))),
+    "rounds": ("edited after round 1", by_trace(lambda trace, _: trace.steps[-1].round > 1)),
+    "repetition": (
         "repeated a word, in one fill or in the end",
-        lambda _, found: 2 * bool(found.at_once) + bool(found.repeated),
+        by_trace(lambda _, found: 1 if found.at_once else 0.5 * bool(found.repeated)),
     ),
-    "cycle": Sign("came back to an earlier draft", lambda _, found: found.returned is not None),
-    "miss": Sign("missed a new word of the reference", lambda _, found: len(found.missed)),
-    "invention": Sign(
-        "wrote a word that neither the sentence nor the reference has",
-        lambda _, found: len(found.invented),
-    ),
+    "cycle": ("came back to an earlier draft", by_trace(lambda _, found: bool(found.returned))),
+    "miss": ("missed a new word", by_trace(lambda _, found: len(found.missed) / 3)),
+    "invention": ("invented a word", by_trace(lambda _, found: bool(found.invented))),
+    "mended": ("repeated a word and then mended it", mended),
+    "stray": ("left a word to delete", stray),
 }
 
 
-def weights(sign: str, given: Given, answer: Answer) -> list[int]:
-    reference = given.get("reference", "")
-    return [SIGNS[sign].weigh(trace, diagnose(trace, reference)) for trace in answer["traces"]]
+def search(lesson: Lesson, example: Example, run: Callable[..., Answer], taken: list[str]) -> Case:
+    """The pool's best run for what the example `shows`, with a finding that says how it was picked.
 
+    A field that has choices takes its next one only while no run has all four merits.
+    """
+    said, weigh = SIGNS[example.shows]
 
-def merit(sign: str, given: Given, answer: Answer) -> tuple[bool, bool, int]:
-    """A run should show the sign, then have no note against it, then show it strongly."""
-    weight = max(weights(sign, given, answer))
-    return weight > 0, not any(trace.notes for trace in answer["traces"]), weight
+    def merits(case: Case) -> tuple[bool, bool, bool, float]:
+        weight = max(weigh(case.answer).values())
+        sound = not any(trace.notes for trace in case.answer.get("traces", []))
+        return weight > 0, case.given["text"] not in taken, sound, weight
 
+    def edits(case: Case) -> int:
+        return sum(sum(trace.edit_counts().values()) for trace in case.answer.get("traces", []))
 
-def search(example: Example, runs: Sequence[tuple[Given, Answer]], taken: list[Given]) -> Case:
-    """Of the runs not yet `taken`, the best with the fewest edits, and what the search found."""
-
-    def rank(run: tuple[Given, Answer]) -> tuple[int, ...]:
-        shows, *more = merit(example.shows, *run)
-        edits = sum(sum(trace.edit_counts().values()) for trace in run[1]["traces"])
-        return shows, run[0] not in taken, *more, -edits
-
-    given, answer = max(runs, key=rank)
-    by_model = zip(*(weights(example.shows, *run) for run in runs), strict=True)
-    counts = {t.model: sum(map(bool, w)) for t, w in zip(answer["traces"], by_model, strict=True)}
-    tries = f"{len(runs)} tries on {len({given['text'] for given, _ in runs})} sentences"
-    said, tally = SIGNS[example.shows].said, ", ".join(f"{n} by {m}" for m, n in counts.items())
-    finding = f"Picked from {tries}. Runs that {said}: {tally}."
+    free = [field for field in lesson.fields if field.choices and field.name not in example.given]
+    cases: list[Case] = []
+    for chosen in product(*([(field.name, value) for value in field.choices] for field in free)):
+        for given in (checked(lesson, row | dict(chosen) | example.given) for row in lesson.pool):
+            cases.append(Case(**example.model_dump() | {"given": given}, answer=run(**given)))
+        best = max(cases, key=lambda case: (merits(case), -edits(case)))
+        if min(merits(best)) >= 1:
+            break
+    counts = {m: sum(weigh(case.answer)[m] > 0 for case in cases) for m in weigh(best.answer)}
+    tally = ", ".join(f"{count} by {model}" for model, count in counts.items())
+    best.finding = f"Picked from {len(cases)} tries. Runs that {said}: {tally}."
     if not any(counts.values()):
-        finding = f"In {tries}, no run {said}. Nor does this one."
-    return Case(**example.model_dump() | {"given": given}, answer=answer, finding=finding)
+        best.finding = f"In {len(cases)} tries, no run {said}. Nor did this one."
+    return best
 
 
 def make_cases(lesson: Lesson) -> list[Case]:
     experiment = EXPERIMENTS[lesson.name]
-    options = [[(f.name, value) for value in f.choices] for f in lesson.fields if f.choices]
-    pool = [row | dict(chosen) for chosen in product(*options) for row in lesson.pool]
-    runs = [(given, experiment(given)) for given in pool]
+    run = cache(lambda **given: experiment(given))
     cases: list[Case] = []
     for example in lesson.examples:
         if example.shows:
-            cases.append(search(example, runs, [case.given for case in cases]))
-            continue
-        given = checked(lesson, example.given)
-        answer = experiment(given)
-        if "rival" in answer:
-            races = (experiment(given) for _ in range(TIMED_RUNS))
-            answer = min(races, key=lambda race: race["seconds"][-1] + race["rival"]["seconds"][-1])
-        cases.append(Case(name=example.name, title=example.title, given=given, answer=answer))
-    if lesson.opening:
-        best = max(cases, key=lambda case: merit(lesson.opening, case.given, case.answer))
-        cases.sort(key=lambda case: case is not best)
+            case = search(lesson, example, run, [case.given["text"] for case in cases])
+        else:
+            given = checked(lesson, example.given)
+            case = Case(name=example.name, title=example.title, given=given, answer=run(**given))
+        if "rival" in case.answer:
+            races = (experiment(case.given) for _ in range(TIMED_RUNS))
+            case.answer = min(races, key=lambda r: r["seconds"][-1] + r["rival"]["seconds"][-1])
+        cases.append(case)
     return cases
 
 

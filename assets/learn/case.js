@@ -4,7 +4,7 @@ import { readSteps } from "../shared/steps.js";
 import { card, cautions, doing, editCounts, edits, ending, firstDraft, note, quote, stepRows, tally } from "./parts.js";
 
 /** @type {LessonView} */
-export const caseStudy = ({ answer: { traces: [trace], reworded }, finding }, { controls, tell, watch }) => {
+export const caseStudy = ({ answer: { traces: [trace], reworded } }, { controls, tell, watch }) => {
   const steps = readSteps(trace);
   const transport = controls.transport("Steps shown", steps.length - 1);
   tell(
@@ -19,6 +19,6 @@ export const caseStudy = ({ answer: { traces: [trace], reworded }, finding }, { 
     quote("Source", trace.text),
     controls.live(h("div"), () => stepRows(steps, controls.at, 9)),
     cautions(trace),
-    note(`From ${firstDraft(trace)}: ${tally(editCounts(trace))}. `, finding),
+    note(`From ${firstDraft(trace)}: ${tally(editCounts(trace))}.`),
   );
 };

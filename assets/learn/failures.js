@@ -1,6 +1,6 @@
 /* The two headline models on one sentence, with what went wrong in each. */
 import { h, quoted } from "../shared/dom.js";
-import { card, cautions, edits, ending, note, quote, stepRows, summaryOf } from "./parts.js";
+import { card, cautions, edits, ending, quote, stepRows, summaryOf } from "./parts.js";
 
 const HEADS = { paper: "The paper’s heads", anchored: "Anchored heads" };
 
@@ -21,7 +21,7 @@ function faults(trace, { repeated, at_once, invented, missed, returned }) {
 }
 
 /** @type {LessonView} */
-export const failures = ({ given, answer: { traces, diagnoses, abstractive }, finding }, { controls, tell, watch }) => {
+export const failures = ({ given, answer: { traces, diagnoses, new: abstractive } }, { controls, tell, watch }) => {
   const steps = traces.map(edits);
   const found = traces.map((trace, i) => faults(trace, diagnoses[i]));
   const transport = controls.transport("Steps shown", Math.max(...steps.map(({ length }) => length)) - 1);
@@ -45,7 +45,7 @@ export const failures = ({ given, answer: { traces, diagnoses, abstractive }, fi
   const key = abstractive.length > 0 && h("small", " The marked words aren’t in the sentence.");
   const reference = given.reference && quote("Reference", flagging(given.reference, abstractive), key);
   return [
-    card("Two sets of heads, one sentence", transport, quote("Source", given.text), reference, finding && note(finding)),
+    card("Two sets of heads, one sentence", transport, quote("Source", given.text), reference),
     h("div.ln-columns", traces.map(column)),
   ];
 };

@@ -1,5 +1,6 @@
 /* The form for a visitor's own texts. */
-import { h, redraw } from "../shared/dom.js";
+import { h, put, redraw } from "../shared/dom.js";
+import { textBox } from "../shared/form.js";
 import { field, pill, pills } from "../shared/parts.js";
 
 /**
@@ -7,18 +8,13 @@ import { field, pill, pills } from "../shared/parts.js";
  * if the visitor asks for them.
  */
 export function formFields({ fields, typed, example }, run, changed) {
-  const onkeydown = (event) => {
-    if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
-    event.preventDefault();
-    run();
-  };
   const control = ({ name, label, choices }) => {
     const [first = ""] = Object.keys(choices);
     typed[name] ??= first;
     const choose = (key) => ((typed[name] = key), typed[fields[0].name].trim() && run());
     if (first) return h("div.ui-field", h("span", label), pills(label, choices, typed[name], choose));
     const oninput = ({ target }) => ((typed[name] = target.value), changed());
-    return field(label, h("textarea", { name, onkeydown, oninput }, typed[name]));
+    return field(label, put(textBox({ name, oninput }, true), typed[name]));
   };
   const borrow = () => {
     for (const { name } of fields) typed[name] ||= example.given[name];
@@ -30,6 +26,6 @@ export function formFields({ fields, typed, example }, run, changed) {
     pill("Run", () => run(), "ui-primary.ln-push"),
     example && pill(`Fill blanks from “${example.title}”`, borrow),
   ];
-  const node = h("div.ui-row.ln-form", parts());
+  const node = h("form.ui-row.ln-form", { onsubmit: (event) => (event.preventDefault(), run()) }, parts());
   return node;
 }

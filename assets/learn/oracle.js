@@ -42,7 +42,7 @@ export const oracle = ({ answer: { traces } }, { controls, tell, watch }) => {
     const rows = controls.live(h("div"), () => stepRows(steps[i], controls.at));
     return card(`${name}: ${count(editCounts(traces[i]).cost, "edit")}`, watch(i), rows, remarks);
   };
-  const said = ({ steps }) => steps.at(-1).tokens.map(({ text }) => text.toLowerCase()).filter(isWord).join(" ");
+  const said = ({ steps }) => steps.at(-1).tokens.map(({ text }) => text.toLowerCase()).filter(isWord).join("");
   const ended = model && (said(model) === said(oracle) ? "at the target’s words" : "somewhere else");
   tell(
     ["When the target is the draft ", h("b", "backwards"), ", with no word twice. "],

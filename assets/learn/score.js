@@ -1,10 +1,12 @@
 /* KeyBERTScore from candidates to cosine. */
 import { count, h, marked, quoted, spansOf, sum } from "../shared/dom.js";
+import { labelled } from "../shared/parts.js";
 import { word } from "../shared/steps.js";
 import { bar, card, note, row, table } from "./parts.js";
 
 const SIDES = ["Text", "Summary"];
 const METHODS = { mmr: "MMR", mss: "Max Sum" };
+const LABELS = { keybertscore_mss: "Max Sum", keybertscore_mmr: "MMR", coverage: "Coverage" };
 const figure = (value) => value?.toFixed(1) ?? "undefined";
 
 /** The words' weights and the cosine's sum, with as many decimals as it takes to come out as printed. */
@@ -26,7 +28,7 @@ function working({ weights, lengths, score }) {
 
 /** @type {LessonView} */
 export const score = (shown, { controls, tell, examples, revealed }) => {
-  const { sides, methods, coverage } = shown.answer;
+  const { sides, methods, coverage, notes } = shown.answer;
   const choice = controls.choice("method", "Method", METHODS);
   const rivals = [...new Set([...examples.filter(({ given }) => given.text === shown.given.text), shown])];
   const scoreOf = ({ answer }) => answer.methods[controls.values.method].score;
@@ -54,7 +56,7 @@ export const score = (shown, { controls, tell, examples, revealed }) => {
     const total = h("p.ln-sum", cosine, h("b.ln-big", figure(scoreOf(shown))));
     const ours = note(`Our own score, coverage, is ${figure(coverage)}. It can’t check truth either.`);
     const standings = rivals.length > 1 && card("Summaries of this text", null, table(rivals.map(standing)));
-    return [weights, h("div.ln-columns", card("3 · Take the cosine, times 100", null, total, ours), standings)];
+    return [weights, h("div.ln-columns", card("3 · Take the cosine, times 100", null, total, notes.map((text) => note(labelled(text, LABELS))), ours), standings)];
   };
   const title = controls.live(h("span"), () => `1 · Pick three phrases from the underlined runs, by ${METHODS[controls.values.method]}`);
   return [card(title, choice, controls.live(h("div"), () => table(SIDES.map(side)))), controls.live(h("div.ui-stack"), sums)];

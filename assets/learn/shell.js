@@ -24,8 +24,9 @@ import { note } from "./parts.js";
 import { savingBar } from "./saving.js";
 import { score } from "./score.js";
 import { starts } from "./starts.js";
+import { steering } from "./steering.js";
 
-const VIEWS = { parallel, history: decoders, keywords, actions, oracle, architecture, learning, case: caseStudy, starts, failures, score };
+const VIEWS = { parallel, history: decoders, keywords, actions, oracle, architecture, learning, case: caseStudy, starts, failures, score, steering };
 const SMALLEST_FIT = 0.66; // how far type may shrink, so that a lesson fits a full screen
 
 /** @param {Part} part */
@@ -138,7 +139,7 @@ export function start({ root: element, server }, { course, published }) {
   function figure(controls, tell) {
     const button = (i, label = "Player") => pill(`▶\ufe0e ${label}`, () => watch(i), "ln-watch", { title: "Open in the player" });
     const tools = { controls, tell, published, revealed: Boolean(controls.asked.reveal), examples: lesson.cases, watch: button };
-    return [VIEWS[lesson.name](shown, tools), shown.answer.note && note(shown.answer.note)];
+    return [VIEWS[lesson.name](shown, tools), [shown.answer.note, shown.finding].filter(Boolean).map((text) => note(text))];
   }
 
   function stillFigure() {

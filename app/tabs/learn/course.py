@@ -26,7 +26,7 @@ class Example(BaseModel):
     name: str
     title: str
     given: Given = {}
-    shows: str = ""  # in place of `given`: what to search the pool for (tools/record_lessons.py)
+    shows: str = ""  # what to search the pool for, with what is `given`
 
 
 class Case(Example):
@@ -52,8 +52,7 @@ class Lesson(BaseModel):
     models: list[str] = []  # to load when the lesson is opened
     fields: list[Field]
     examples: list[Example]
-    opening: str = ""  # the example that best shows this is recorded first
-    pool: list[Given] = []  # sentences to search for examples, with each of the fields' choices
+    pool: list[Given] = []  # where to search for examples; by default, the file's `sentences`
 
     @property
     def recording(self) -> Path:
@@ -71,6 +70,7 @@ def lessons() -> dict[str, Lesson]:
     texts = {f"@{name}": text for name, text in course["texts"].items()}
     found = [Lesson(**lesson) for lesson in course["lessons"]]
     for lesson in found:
+        lesson.pool = lesson.pool or [{"text": text} for text in course["sentences"]]
         for given in (*lesson.pool, *(example.given for example in lesson.examples)):
             given |= {key: texts[value] for key, value in given.items() if value in texts}
     return {lesson.name: lesson for lesson in found}

@@ -8,11 +8,11 @@ import numpy as np
 from app.tabs.learn.course import Given
 from app.tabs.learn.diagnosis import repeats
 from app.tabs.learn.runs import Answer, drawn_words, editor_for, judged, run
+from core.editing.draft import TAIL
 from core.editing.trace import Trace
 from core.errors import InputError
 from core.model.config import T5
 from core.summarizers.catalogue import DEFAULTS
-from core.text.article import read_article
 from core.text.language import detect_language, language_warning
 
 if TYPE_CHECKING:
@@ -76,7 +76,7 @@ def history(given: Given) -> Answer:
     editor = editor_for(text)
     if editor.config.heads != "rewriter":  # no other heads can fill a draft of nothing but masks
         editor = editor_for(text, DEFAULTS["en"])
-    sentence = read_article(text, editor.config.language)[0]
+    sentence = editor.read(text).article
     if len(sentence.sentences) > 1:
         raise InputError(f"This lesson takes one sentence, not {len(sentence.sentences)}.")
     from core.model.rewriter.mask_predict import mask_predict
@@ -85,8 +85,8 @@ def history(given: Given) -> Answer:
     runs = [
         [
             {
-                "words": [(g.item.word, round(g.probability, 2), g.made) for g in draft],
-                "repeated": repeats([guess.item.word for guess in draft]),
+                "words": [(_shown(g.item.word), round(g.probability, 2), g.made) for g in draft],
+                "repeated": repeats([_shown(guess.item.word) for guess in draft]),
             }
             for draft in drafts
         ]
@@ -94,3 +94,8 @@ def history(given: Given) -> Answer:
     ]
     warning = language_warning(text, editor.config.language)
     return {"runs": runs, "models": [editor.name], "note": warning}
+
+
+def _shown(token: str | None) -> str:
+    """A Korean tail has a slot of its own, so it is written as grammars write a suffix."""
+    return (token or "").replace(TAIL, "-")

@@ -7,13 +7,13 @@ from itertools import pairwise
 from pydantic import BaseModel
 
 from core.editing.trace import Trace
-from core.metrics.terms import find_terms
 from core.text.english.headline_forms import IRREGULAR
-from core.text.english.lexicon import FUNCTION_WORDS, stem
-from core.text.words import fold, is_mark, split_words
+from core.text.language import RULES, detect_language
+from core.text.words import Word, fold, is_mark, split_words
 
 
 class Diagnosis(BaseModel):
+    every_edit: bool  # whether the model deleted, moved and inserted
     repeated: list[str]  # in the summary
     at_once: list[str]  # written twice by one fill, even if mended later
     invented: list[str]  # content words of the summary that the source and the reference lack
@@ -38,6 +38,7 @@ def diagnose(trace: Trace, reference: str = "") -> Diagnosis:
     pairs = {(old, new) for old in deleted for new in written if fold(old) != fold(new)}
     invented = lacking(trace.summary, f"{trace.text}\n{reference}")
     return Diagnosis(
+        every_edit=all(trace.edit_counts().values()),
         repeated=repeats([word.text for word in split_words(trace.summary)]),
         at_once=list(dict.fromkeys(at_once)),
         invented=invented,
@@ -50,19 +51,22 @@ def diagnose(trace: Trace, reference: str = "") -> Diagnosis:
 
 def lacking(text: str, source: str) -> list[str]:
     """The content words of `text` that `source` has in no form."""
-    known = {_root(term.text) for term in find_terms(source, "en")}
-    return list(dict.fromkeys(t.text for t in find_terms(text, "en") if _root(t.text) not in known))
+    known = {"", *(_root(word.text) for word in split_words(source))}
+    return list(
+        dict.fromkeys(fold(w.text) for w in split_words(text) if _root(w.text) not in known)
+    )
 
 
 def repeats(words: Sequence[str | None]) -> list[str]:
     """Content words that stand twice in any form, and any word that stands twice in a row."""
     folded = ["" if word is None or is_mark(word) else fold(word) for word in words]
     stutters = {a for a, b in pairwise(folded) if a == b}
-    roots = Counter(filter(None, map(_root, folded)))
+    roots = Counter(root for word in folded if word and (root := _root(word)))
     return [w for w in dict.fromkeys(folded) if w and (w in stutters or roots[_root(w)] > 1)]
 
 
 def _root(word: str) -> str:
     """What "won" and "wins" have in common. It is empty for a function word or a mark."""
-    word = fold(word)
-    return "" if word in FUNCTION_WORDS else stem(IRREGULAR.get(word, word))
+    word = IRREGULAR.get(fold(word), fold(word))
+    [lexeme] = RULES[detect_language(word)].lexemes([Word(word, 0, len(word))])
+    return lexeme.key if lexeme.content else ""

@@ -7,7 +7,7 @@ from app.tabs.learn.course import Given
 from app.tabs.learn.decoding import counted_run, history, parallel
 from app.tabs.learn.diagnosis import diagnose, lacking
 from app.tabs.learn.keyphrases import score
-from app.tabs.learn.runs import Answer, drawn_words, editor_for, judged, run
+from app.tabs.learn.runs import Answer, drawn_words, editor_for, judged, run, whole_words
 from core.editing.imitation import gather_labels, noise
 from core.editing.oracle import align, oracle_trace
 from core.editing.trace import Trace, balance
@@ -78,7 +78,7 @@ def learning(given: Given) -> Answer:
     for seed in range(DRAWS):
         spoilt = noise(target, random.Random(seed))
         start = {"keywords": " ".join(spoilt)} if spoilt else {"start": "empty"}
-        own = [fold(t.text or "") for t in run(text, max_rounds=1, **start).steps[-1].tokens]
+        own = list(map(fold, whole_words(run(text, max_rounds=1, **start))))
         draws.append({"noise": labelled(spoilt), "own": labelled(own)})
     return {"target": target, "draws": draws, "models": [editor_for(text).name]}
 
@@ -109,13 +109,25 @@ def failures(given: Given) -> Answer:
     text, reference = given["text"], given["reference"]
     traces = [run(text, model, start=given["start"]) for model in HEADLINE_MODELS]
     diagnoses = [diagnose(trace, reference) for trace in traces]
-    return {"traces": traces, "diagnoses": diagnoses, "abstractive": lacking(reference, text)}
+    new = lacking(reference, text)
+    return {"traces": traces, "diagnoses": diagnoses, "reference": reference, "new": new}
+
+
+def steering(given: Given) -> Answer:
+    """The free run, then one for each keyword: banned if the summary has it, and else pinned."""
+    drawn_words(given["text"])
+    free = run(given["text"])
+    kept = {fold(token.text or "") for token in free.steps[-1].tokens}
+    asked = [{"ban" if fold(each.text) in kept else "pin": each.text} for each in free.keywords]
+    if not asked:
+        raise InputError("This sentence has no keyword to pin or ban.")
+    return {"traces": list(map(judged, [free, *(run(given["text"], **each) for each in asked)]))}
 
 
 EXPERIMENTS: dict[str, Callable[[Given], Answer]] = {
     experiment.__name__: experiment
     for experiment in (
         *(parallel, history, keywords, actions, oracle, architecture),
-        *(learning, case, starts, failures, score),
+        *(learning, case, starts, failures, score, steering),
     )
 }

@@ -1,7 +1,6 @@
 """KeyBERTScore with its working shown."""
 
 import math
-import re
 
 from app.tabs.learn.course import Given
 from app.tabs.learn.runs import Answer
@@ -28,14 +27,8 @@ def score(given: Given) -> Answer:
             for method, phrases in scored.keyphrases.items()
         },
         "coverage": scored.scores["coverage"],
-        "note": " ".join(map(_in_plain_words, scored.notes)),
+        "notes": scored.notes,
     }
-
-
-def _in_plain_words(note: str) -> str:
-    """A scorer's note opens with the metrics' keys."""
-    note = re.sub(r"^keybertscore_[\w, ]+:", "KeyBERTScore is", note)
-    return re.sub("^coverage:", "Coverage is", note)
 
 
 def _candidates(document: Document) -> Answer:

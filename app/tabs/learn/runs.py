@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Any, cast
 from app.server import models
 from core.editing.trace import Trace
 from core.errors import InputError
-from core.model.rewriter.passage import Passages, plain
 from core.summarizers.base import Settings, check_text
 from core.summarizers.catalogue import DEFAULTS
 from core.text.article import read_article
 from core.text.language import detect_language
+from core.text.wording import plain
 from core.text.words import count_words, split_words
 
 if TYPE_CHECKING:
@@ -42,16 +42,21 @@ def judged(trace: Trace) -> Trace:
         return trace
     model = cast("RewriterModel", editor_for(trace.text, trace.model).model)
     text, summary = (read_article(t, model.config.language)[0] for t in (trace.text, trace.summary))
-    passages, critic = Passages(text.words, text.sentences, model.common), model.critic()
+    passages, critic = model.passages(text), model.critic()
     for number, sentence in enumerate(summary.sentences, 1):
         words = [plain(summary.words[position]) for position in sentence]
-        shared = [len({passages.words[p] for p in each} & {*words}) for each in text.sentences]
+        shared = [len({plain(text.words[p]) for p in each} & {*words}) for each in text.sentences]
         [labels] = critic.judge([(passages.of(shared.index(max(shared))).support(words), words)])
         if labels["ok"] < critic.config.threshold:
             which = f"sentence {number}" if len(summary.sentences) > 1 else "this summary"
             fault = FAULTS[max(FAULTS, key=labels.__getitem__)]
             trace.notes.append(f"The critic would refuse {which} as {fault}.")
     return trace
+
+
+def whole_words(trace: Trace) -> list[str]:
+    """The last draft's words, each with its tail if it has one."""
+    return "".join(" " * (not t.tail) + (t.text or "") for t in trace.steps[-1].tokens).split()
 
 
 def drawn_words(text: str) -> list[str]:
