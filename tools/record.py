@@ -57,5 +57,5 @@ if __name__ == "__main__":
     os.environ[PRECISION] = "float32"  # so that any machine can check the recordings
     record_summaries()
     record_comparison()
-    record_lessons()
     record_inspection()
+    record_lessons()

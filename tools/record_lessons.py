@@ -1,6 +1,8 @@
 """Recording the lessons' examples, and searching for the runs that show each thing best."""
 
 import hashlib
+import os
+import sys
 from collections.abc import Callable
 from functools import cache
 from itertools import product
@@ -9,6 +11,7 @@ from app.tabs.learn.course import Case, Example, Lesson, Recording, checked, les
 from app.tabs.learn.diagnosis import Diagnosis, diagnose
 from app.tabs.learn.experiments import EXPERIMENTS
 from app.tabs.learn.runs import Answer
+from core.device import PRECISION
 from core.editing.trace import Trace
 from core.paths import CHECKPOINTS
 from core.summarizers import catalogue
@@ -55,7 +58,8 @@ SIGNS: dict[str, tuple[str, Weigh]] = {
 def search(lesson: Lesson, example: Example, run: Callable[..., Answer], taken: list[str]) -> Case:
     """The pool's best run for what the example `shows`, with a finding that says how it was picked.
 
-    A field that has choices takes its next one only while no run has all four merits.
+    Best is a run that shows it, on a sentence that isn't `taken`, with no caution, and clearly.
+    A field that has choices, such as the keywords' order, varies only while no run is all that.
     """
     said, weigh = SIGNS[example.shows]
 
@@ -76,10 +80,13 @@ def search(lesson: Lesson, example: Example, run: Callable[..., Answer], taken: 
         if min(merits(best)) >= 1:
             break
     counts = {m: sum(weigh(case.answer)[m] > 0 for case in cases) for m in weigh(best.answer)}
+    if not any(counts.values()):
+        raise SystemExit(
+            f"The lesson “{lesson.name}” needs a run that {said}, and none of {len(cases)} did. "
+            "Add sentences to its pool in assets/learn/course.toml, and record again."
+        )
     tally = ", ".join(f"{count} by {model}" for model, count in counts.items())
     best.finding = f"Picked from {len(cases)} tries. Runs that {said}: {tally}."
-    if not any(counts.values()):
-        best.finding = f"In {len(cases)} tries, no run {said}. Nor did this one."
     return best
 
 
@@ -118,3 +125,8 @@ def record_lessons(*names: str) -> None:
         lesson.recording.write_text(recording.model_dump_json() + "\n", encoding="utf-8")
         for case in recording.cases:
             print(f"lesson {lesson.name}, {case.name}. {case.finding}")
+
+
+if __name__ == "__main__":
+    os.environ[PRECISION] = "float32"  # so that any machine can check the recordings
+    record_lessons(*sys.argv[1:])

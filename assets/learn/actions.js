@@ -7,10 +7,11 @@ import { card, editCounts, morph, note, tally } from "./parts.js";
 // The draft after a move, or nothing if it can't be made. `i` is a token, and `at` a gap.
 const MOVES = {
   delete: ({ draft }, i) => draft[i] && draft.toSpliced(i, 1),
-  move: ({ draft }, i, at) =>
-    draft[i]?.text &&
-    at <= draft.length &&
-    draft.toSpliced(i, 1).toSpliced(i < at ? at - 1 : at, 0, { ...draft[i], op: at < i ? "reposition.ek-earlier" : "reposition" }),
+  move({ draft }, i, at) {
+    if (!(draft[i]?.text && at <= draft.length)) return;
+    const op = at < i ? "reposition.ek-earlier" : "reposition";
+    return draft.toSpliced(i, 1).toSpliced(i < at ? at - 1 : at, 0, { ...draft[i], op });
+  },
   open: ({ draft, id }, at) => at <= draft.length && draft.toSpliced(at, 0, { id, text: null, op: "placeholder" }),
   fill: ({ draft, target }, i, j) =>
     draft[i]?.text === null && target[j] && draft.with(i, { ...draft[i], text: target[j], op: "fill" }),
@@ -89,7 +90,8 @@ export const actions = ({ answer: { traces: [oracle] } }, { controls, tell, watc
   }
 
   function tools() {
-    const filler = (text) => h("button.ek-word.ek-fill.ln-piece", { onclick: () => commit("fill", held, target.indexOf(text)) }, text);
+    const filler = (text) =>
+      h("button.ek-word.ek-fill.ln-piece", { onclick: () => commit("fill", held, target.indexOf(text)) }, text);
     const bin = pill("Delete", () => commit("delete", held), "ln-bin", { "aria-disabled": `${held < 0}` });
     return [
       inHand() === null ? [...new Set(target)].sort((a, b) => a.localeCompare(b)).map(filler) : bin,
@@ -106,21 +108,22 @@ export const actions = ({ answer: { traces: [oracle] } }, { controls, tell, watc
 
   function advice() {
     const extra = spent().cost - best.cost;
-    if (solved() && extra) return h("b", `You reached the target, with ${count(extra, "edit")} more than the oracle. Try again?`);
+    if (solved() && extra) return h("b", `Done, with ${count(extra, "edit")} more than the oracle. Try again?`);
     if (solved()) return h("b", "✓ You matched the oracle. There is no cheaper way.");
     if (held < 0) return "Drag or pick a word to move or delete it. Press a + to open a placeholder.";
     return inHand() ? `Choose a gap for “${inHand()}”, or delete it.` : "Choose a word to fill the placeholder.";
   }
 
   const cost = (name, counts) =>
-    h("div", name, h("p.ln-big", `${counts?.cost ?? "?"}`), note(counts ? tally(counts) : "the fewest edits that will do"));
+    h("div", name, h("p.ln-big", `${counts?.cost ?? "?"}`), note(counts ? tally(counts) : "the fewest edits"));
   const costs = () => [cost("Your cost", spent()), cost("The oracle’s", solved() || revealed ? best : null)];
 
   controls.asked.moves?.split("_").every(make);
   controls.set("moves", moves.join("_"));
-  const board = controls.live(h("div.ui-row.ln-board.ln-large.ui-well"), () => [draft().map(piece), gap(draft().length)], morph);
+  const pieces = () => [draft().map(piece), gap(draft().length)];
+  const board = controls.live(h("div.ui-row.ln-board.ln-large.ui-well"), pieces, morph);
   const tray = controls.live(h("div.ui-row.ln-tray"), tools);
-  tell(h("b", `${best.cost}`), `: ${tally(best)}. The oracle, an algorithm that sees the target, always finds the cheapest way.`);
+  tell(h("b", `${best.cost}`), `: ${tally(best)}. The oracle, an algorithm, always finds the cheapest way.`);
   return [
     card("Target", null, h("p.ln-large", spaced(target.map((text) => word(text))))),
     card("Your draft", null, board, tray, controls.live(h("p.ln-remark", { "aria-live": "polite" }), advice)),

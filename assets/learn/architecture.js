@@ -11,7 +11,7 @@ const HEADS = [
 
 /** "h_{i}" has a subscript, and "W^{T}" a superscript. */
 const formula = (text) =>
-  text.split(/([_^]\{.*?\})/).map((piece, i) => (i % 2 ? h(piece[0] === "_" ? "sub" : "sup", piece.slice(2, -1)) : piece));
+  text.split(/([_^]\{.*?\})/).map((bit, i) => (i % 2 ? h(bit[0] === "_" ? "sub" : "sup", bit.slice(2, -1)) : bit));
 
 /** A frame has the parts that are `lit`, the draft's `step`, the decoder's `pass` and what is `said`. */
 function framesOf(trace, steps, passes) {
@@ -45,8 +45,9 @@ export const architecture = ({ answer: { traces: [trace], passes } }, { controls
 
   const parts = {}; // by name, which is also a part's area in the grid
   const place = (name, tag, ...children) => (parts[name] = h(tag, { style: `grid-area: ${name}` }, children));
+  const line = (text) => note(formula(text));
   const part = (name, title, aside, ...lines) =>
-    place(name, "div.ln-part", h("header.ui-row", h("b", title), h("small", aside)), lines.map((line) => note(formula(line))));
+    place(name, "div.ln-part", h("header.ui-row", h("b", title), h("small", aside)), lines.map(line));
   const arrow = (name, label) => place(name, "div.ln-arrow", formula(label));
   const source = () => marked(trace.text, controls.at ? trace.keywords : [], (piece) => h("span.ek-keyword", piece));
   const counter = controls.live(h("b.ln-passes"), () => count(now().pass, "pass", "passes"));
@@ -77,7 +78,7 @@ export const architecture = ({ answer: { traces: [trace], passes } }, { controls
   });
 
   tell(
-    `The encoder and the extractor. The decoder made ${count(trace.decoder_passes, "pass", "passes")} here, all on the same H. `,
+    `The encoder and the extractor. The decoder made ${count(trace.decoder_passes, "pass", "passes")} here. `,
     `No head says “stop”: the loop does. ${ending(trace)}.`,
   );
   const whose =

@@ -18,7 +18,8 @@ export class PlayerDialog {
     const stage = h(`div.${trace.text.length < 300 ? "ln-sentence" : ""}`, { "data-model": trace.model });
     this.player?.destroy();
     put(this.node, h("div.ui-stack", pill("Close", () => this.node.close(), "ln-push"), stage)).showModal();
-    this.player = new EditPlayer(stage, trace, { step: (step || 1) - 1, autoplay: !step, link: () => link(this.player.index + 1) });
+    const options = { step: (step || 1) - 1, autoplay: !step, link: () => link(this.player.index + 1) };
+    this.player = new EditPlayer(stage, trace, options);
     this.player.toggle.focus();
   }
 }

@@ -3,18 +3,19 @@ import { h, quoted } from "../shared/dom.js";
 import { card, cautions, edits, ending, quote, stepRows, summaryOf } from "./parts.js";
 
 const HEADS = { paper: "The paper’s heads", anchored: "Anchored heads" };
+const WORD = /([\p{L}\p{N}]+(?:[-,.][\p{L}\p{N}]+)*)/u;
 
 /** `text`, with each of the `flagged` words marked. */
 const flagging = (text, flagged) =>
-  text.split(/([\p{L}\p{N}]+(?:[-,.][\p{L}\p{N}]+)*)/u).map((part) => (flagged.includes(part.toLowerCase()) ? h("span.ln-flag", part) : part));
+  text.split(WORD).map((part) => (flagged.includes(part.toLowerCase()) ? h("span.ln-flag", part) : part));
 
 /** Each fault of a run: its name, and what is said of it. @param {Trace} trace */
 function faults(trace, { repeated, at_once, invented, missed, returned }) {
   return [
     repeated.length && ["a repeat", `It repeats ${quoted(repeated)}.`],
     at_once.length && ["a repeat", `One fill wrote ${quoted(at_once)} twice.`],
-    returned && ["a cycle", `An earlier draft came back in round ${returned}.`],
-    (returned || trace.stop_reason === "max_rounds") && [returned ? "a cycle" : "no end", `${ending(trace)}, and the loop stopped.`],
+    returned && ["a cycle", `An earlier draft came back in round ${returned}. ${ending(trace)}, and the loop stopped.`],
+    trace.stop_reason === "max_rounds" && ["no end", `${ending(trace)}.`],
     invented.length && ["an invention", `It invents ${quoted(invented)}.`],
     missed.length && ["a missed new word", `It misses ${quoted(missed)}.`],
   ].filter(Boolean);
@@ -27,7 +28,7 @@ export const failures = ({ given, answer: { traces, diagnoses, new: abstractive 
   const transport = controls.transport("Steps shown", Math.max(...steps.map(({ length }) => length)) - 1);
   const column = (trace, i) => {
     const { repeated, invented, reached } = diagnoses[i];
-    const remarks = found[i].map(([, said]) => said).join(" ") || "No repeat, cycle or new word. Is it true, and grammatical?";
+    const remarks = found[i].map(([, said]) => said).join(" ") || "No repeat, cycle or new word. But is it true?";
     return card(
       HEADS[trace.heads],
       watch(i),

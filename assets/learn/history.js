@@ -4,13 +4,14 @@ import { word } from "../shared/steps.js";
 import { card, coloured, fraction, note, quote, row, stacked, table } from "./parts.js";
 
 const COLOURS = { "mask again": "placeholder", delete: "delete", move: "reposition" }; // any other act fills
+const EDITS = ["insert", "delete", "move"];
 const DECODERS = [
   ["Autoregressive", "Vaswani et al. 2017", "arxiv.org/abs/1706.03762", "nothing", "append"],
   ["One shot", "Gu et al. 2018", "arxiv.org/abs/1711.02281", "a fixed length", "fill"],
   ["Mask-Predict", "Ghazvininejad et al. 2019", "arxiv.org/abs/1904.09324", "a fixed length", "fill", "mask again"],
   ["Levenshtein Transformer", "Gu et al. 2019", "arxiv.org/abs/1905.11006", "nothing, or a draft", "insert", "delete"],
-  ["EDITOR", "Xu and Carpuat 2021", "doi.org/10.1162/tacl_a_00368", "nothing, or given words", "insert", "delete", "move"],
-  ["EditKSum", "Liang et al. 2024", "doi.org/10.1007/978-3-031-72350-6_23", "its own keywords", "insert", "delete", "move"],
+  ["EDITOR", "Xu and Carpuat 2021", "doi.org/10.1162/tacl_a_00368", "nothing, or given words", ...EDITS],
+  ["EditKSum", "Liang et al. 2024", "doi.org/10.1007/978-3-031-72350-6_23", "its own keywords", ...EDITS],
   ["Diffusion (LLaDA)", "Nie et al. 2025", "arxiv.org/abs/2502.09992", "a fixed length", "fill", "mask again"],
 ];
 
@@ -32,7 +33,7 @@ function passRow({ words, repeated }, pass, drafts) {
 export const decoders = ({ given, answer: { runs, models } }, { controls, tell }) => {
   const [min, max] = [runs[0], runs.at(-1)].map(([first]) => first.words.length);
   // It opens on a draft that repeats a word and is mended, with longer ones still to try.
-  const mended = runs.slice(0, -1).findLastIndex((drafts) => drafts[0].repeated.length && !drafts.at(-1).repeated.length);
+  const mended = runs.slice(0, -1).findLastIndex((run) => run[0].repeated.length && !run.at(-1).repeated.length);
   const length = controls.slider("length", "Length", { min, max, value: min + mended });
   const passes = () => {
     const drafts = runs[length.valueAsNumber - min];

@@ -1,7 +1,7 @@
 /* Each word's score as a bar, a threshold across them, and the run from the words that reach it. */
 import { count, h } from "../shared/dom.js";
 import { word } from "../shared/steps.js";
-import { card, cautions, editCounts, edits, fraction, note, stacked, stepRows, summaryOf, tally } from "./parts.js";
+import { card, editCounts, fraction, note, outcome, stacked, tally } from "./parts.js";
 
 /** @type {LessonView} */
 export const keywords = ({ answer }, { controls, tell, watch }) => {
@@ -23,14 +23,14 @@ export const keywords = ({ answer }, { controls, tell, watch }) => {
   const result = () => {
     const trace = traces[index()];
     const title = `From ${count(trace.keywords.length, "keyword")}: ${tally(editCounts(trace))}`;
-    return card(title, watch(index()), h("p.ln-summary", summaryOf(trace)), cautions(trace), stepRows(edits(trace)));
+    return card(title, watch(index()), outcome(trace));
   };
 
   const changed = traces.find(({ summary }) => summary !== traces[0].summary);
   const endings = new Set(traces.map(({ summary }) => summary)).size;
   tell(
     changed ? ["It first changes at ", h("b", changed.settings.threshold.toFixed(2)), ". "] : "It never changes here. ",
-    `The slider gives ${count(traces.length, "first draft")}, which end in ${count(endings, "summary", "different summaries")}.`,
+    `The slider gives ${count(traces.length, "first draft")}, and ${count(endings, "summary", "different summaries")}.`,
   );
   return [
     card(

@@ -6,27 +6,29 @@ import { bar, card, coloured, note, quote, row, stacked, table } from "./parts.j
 /** `held` are the positions in the target of the words that the draft has. */
 function labelRows({ words, labels, held }, target) {
   const label = (op, text) => (op ? coloured(op, `${text}`) : h("small", `${text}`));
+  const plain = (text) => text && [word(text), " "];
   const moves = words.map((text, i) => {
     const op = labels[i] ? labels[i] !== i + 1 && "reposition" : "delete";
     return stacked(h("small", `${i + 1}`), word(text), label(op, labels[i]));
   });
   const gaps = [...held, target.length].map((position, i) => {
     const missing = position - (held[i - 1] ?? -1) - 1;
-    return [stacked(h("span", "‸"), label(missing && "placeholder", missing)), position < target.length && [word(target[position]), " "]];
+    return [stacked(h("span", "‸"), label(missing && "placeholder", missing)), plain(target[position])];
   });
-  const fills = target.map((text, i) => (held.includes(i) ? [word(text), " "] : stacked(word(null, "placeholder"), label("fill", text))));
-  const head = (op, name, equation, cells, meaning) => row([coloured(op, name), note(equation)], [h("p.ln-words", cells), note(meaning)]);
-  const zero = labels.includes(0) ? ", or 0 to delete" : ""; // said only where it is seen, as it is the task's answer
+  const fill = (text, i) => (held.includes(i) ? plain(text) : stacked(word(null, "placeholder"), label("fill", text)));
+  const head = (op, name, equation, cells, meaning) =>
+    row([coloured(op, name), note(equation)], [h("p.ln-words", cells.length ? cells : spaced([])), note(meaning)]);
+  const zero = labels.includes(0) ? ", or 0 to delete" : ""; // only where it is seen, as it is the task's answer
   return table(
-    head("reposition", "Reposition", "Eq. 6", words.length ? moves : spaced([]), `The number of the word that belongs in each position${zero}.`),
+    head("reposition", "Reposition", "Eq. 6", moves, `The number of the word that belongs in each position${zero}.`),
     head("placeholder", "Placeholders", "Eq. 7", gaps, "How many words each gap then lacks."),
-    head("fill", "Tokens", "Eq. 8", fills, "The word for each placeholder."),
+    head("fill", "Tokens", "Eq. 8", target.map(fill), "The word for each placeholder."),
   );
 }
 
 /** What two slots give if each is sampled on its own, and a share `p` of the targets agree. */
 function outcomes(p) {
-  const outcome = (text, chance) => h("div", text, h("b", ` ${Math.round(100 * chance)}%`), h("div.ln-bars", bar(chance)));
+  const outcome = (text, odds) => h("div", text, h("b", ` ${Math.round(100 * odds)}%`), h("div.ln-bars", bar(odds)));
   const repeats = ["talks talks", "resume resume"].map((text) => outcome(h("span.ln-flag", text), p * (1 - p)));
   return [outcome("talks resume", p * p), outcome("resume talks", (1 - p) ** 2), repeats];
 }
@@ -40,7 +42,7 @@ export const learning = ({ answer: { target, draws, models } }, { controls, tell
   const agree = controls.slider("agree", "Targets that agree", { min: 50, max: 100, step: 10, value: 50 });
   const labelled = () => [
     quote("Reference", target.join(" ")),
-    note(`Below, it is spoilt${controls.values.rollin === "own" ? `, then edited once by ${models[0]}` : " at random"}.`),
+    note(`Below, it is spoilt ${controls.values.rollin === "own" ? `and edited once by ${models[0]}` : "at random"}.`),
     labelRows(draws[draw.valueAsNumber - 1][controls.values.rollin], target),
   ];
   tell(
@@ -48,13 +50,14 @@ export const learning = ({ answer: { target, draws, models } }, { controls, tell
     "Dropping and shuffling never add a wrong word, so the model learns to delete from its own drafts. ",
     `Here ${draws.filter(({ own }) => own.labels.includes(0)).length} of its ${draws.length} have one.`,
   );
+  const title = controls.live(h("span"), () => `Draw ${draw.value}`);
   return [
-    card(controls.live(h("span"), () => `Draw ${draw.value}`), [rollIn, draw], controls.live(h("div.ln-labels"), labelled)),
+    card(title, [rollIn, draw], controls.live(h("div.ln-labels"), labelled)),
     card(
       controls.live(h("span"), () => `Why distil: if ${agree.value}% of the targets say “talks resume”`),
       agree,
       controls.live(h("div.ln-columns.ln-outcomes"), () => outcomes(agree.valueAsNumber / 100)),
-      note("The rest say “resume talks”. This is what a perfect model writes if it samples both slots at once: arithmetic, not a run. A teacher moves the share towards 100%."),
+      note("The rest say “resume talks”. By arithmetic, a perfect model that samples both slots at once writes these."),
     ),
   ];
 };

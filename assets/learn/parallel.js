@@ -5,6 +5,7 @@ import { bar, card, cautions, doing, firstDraft, note, quote, row, stage, table,
 
 const RACE_MS = 9000; // how long the slower one's replay lasts
 const EDIT_MS = 1100; // and the least that an edit stays on show
+const READING = { pass: -1, said: "It reads the text." };
 const ms = (seconds) => `${Math.round(1000 * seconds).toLocaleString("en")} ms`;
 
 /** The editor's frames. A frame is what is `said` of a `pass`, with the `step` that it leaves. */
@@ -40,7 +41,7 @@ export const parallel = ({ answer }, { controls, tell, watch }) => {
   const timed = (racer) => racer.frames.map((frame) => ({ ...frame, racer, time: racer.seconds[frame.pass] }));
   const frames = [{ time: 0 }, ...racers.flatMap(timed).sort((a, b) => a.time - b.time)];
   const now = (racer) =>
-    frames.findLast((frame, i) => frame.racer === racer && i <= controls.at) ?? { pass: -1, said: "It reads the text." };
+    frames.slice(0, controls.at + 1).findLast((frame) => frame.racer === racer) ?? READING;
   const pause = (at) => {
     const waited = (RACE_MS * (frames[at].time - frames[at - 1].time)) / end;
     return Math.max(Math.min(waited, 2 * EDIT_MS), frames[at - 1].step ? EDIT_MS : 0);
@@ -52,8 +53,8 @@ export const parallel = ({ answer }, { controls, tell, watch }) => {
     return row(racer.model, controls.live(h("div.ln-bars.ln-timeline"), () => racer.seconds.map(block)));
   };
   const lane = (racer, kind, words) => {
-    const cost = (pass) =>
-      count(Math.max(0, pass), "pass", "passes") + (pass === racer.seconds.length - 1 ? `, ${ms(racer.seconds[pass])}` : "");
+    const time = (pass) => (pass === racer.seconds.length - 1 ? `, ${ms(racer.seconds[pass])}` : "");
+    const cost = (pass) => count(Math.max(0, pass), "pass", "passes") + time(pass);
     const header = h("header.ui-row", h("h3", kind), controls.live(h("b"), () => cost(now(racer).pass)));
     return h("div.ln-lane", header, h("div.ui-well", words), controls.live(note(), () => now(racer).said));
   };

@@ -80,6 +80,9 @@ export function stepRows(steps, at = steps.length, most = 5) {
   return table(rows[0], gap, rows.slice(1 + skipped, most + skipped));
 }
 
+/** A run's summary, and the edits that made it. @param {Trace} trace */
+export const outcome = (trace) => [h("p.ln-summary", summaryOf(trace)), cautions(trace), stepRows(edits(trace))];
+
 /** An unseen element keeps its room, so that nothing around it jumps. @param {HTMLElement} node */
 export function unseenIf(unseen, node) {
   node.classList.toggle("ln-unseen", unseen);
@@ -97,11 +100,11 @@ export function stage(controls, steps, now) {
  * @param {HTMLElement} node
  */
 export function morph(node, children) {
-  const boxes = () => [...node.querySelectorAll("[data-id]")].map((child) => ({ child, box: child.getBoundingClientRect() }));
-  const were = new Map(boxes().map(({ child, box }) => [child.dataset.id, box]));
+  const words = () => [...node.querySelectorAll("[data-id]")];
+  const were = new Map(words().map((child) => [child.dataset.id, child.getBoundingClientRect()]));
   put(node, children);
-  for (const { child, box } of reducedMotion() ? [] : boxes()) {
-    const was = were.get(child.dataset.id);
+  for (const child of reducedMotion() ? [] : words()) {
+    const [was, box] = [were.get(child.dataset.id), child.getBoundingClientRect()];
     const frames = was ? { translate: [`${was.x - box.x}px ${was.y - box.y}px`, "0 0"] } : { opacity: [0, 1] };
     child.animate(frames, { duration: 380, easing: "ease-out" });
   }

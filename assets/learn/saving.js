@@ -1,5 +1,5 @@
 /* The buttons that save a lesson's figure and copy its link. */
-import { h } from "../shared/dom.js";
+import { h, put } from "../shared/dom.js";
 import { linkCopier } from "../shared/links.js";
 import { pill } from "../shared/parts.js";
 import { download } from "../shared/transfer.js";
@@ -16,8 +16,8 @@ export function savingBar(host, figure, link) {
 
   async function save(kind) {
     const { name, title, nodes } = figure();
-    const attributes = { inert: "", style: "color-scheme: light" };
-    const sheet = host.appendChild(h("div.ek-player.ui-tab.ui-stack.ln-root.ln-sheet", attributes, h("h2", title), nodes));
+    const sheet = h("div.ek-player.ui-tab.ui-stack.ln-root.ln-sheet", { inert: "", style: "color-scheme: light" });
+    host.append(put(sheet, h("h2", title), nodes));
     for (const _ of [1, 2]) await new Promise(requestAnimationFrame); // for lines that are measured
     for (const animation of sheet.getAnimations({ subtree: true })) animation.finish();
     const svg = pictureOf(sheet, title);

@@ -16,12 +16,13 @@ function working({ weights, lengths, score }) {
   const rounded = [2, 3, 4, 5, 6].map((digits) => lengths.map((length) => length.toFixed(digits)));
   const printed = rounded.find(([a, b]) => figure((100 * product) / (a * b)) === figure(score)) ?? lengths;
   const side = (name, i) => {
-    const entry = ([text, ...both]) => both[i] > 0 && [h(both[1 - i] ? "b" : "span", `${text}\u00a0`, h("small", `${+both[i].toFixed(3)}`)), "\u2002 "];
+    const entry = ([text, ...both]) =>
+      both[i] > 0 && [h(both[1 - i] ? "b" : "span", `${text}\u00a0`, h("small", `${+both[i].toFixed(3)}`)), "\u2002 "];
     return row(name, [weights.map(entry), h("small", `→\u00a0length\u00a0${printed[i]}`)]);
   };
   const terms = shared.map(([, a, b]) => `${a}×${b}`).join(" + ") || "0";
   return [
-    card("2 · Weigh each side’s words by TF-IDF", note("A shared word weighs 1 each time, any other 1.405"), table(SIDES.map(side))),
+    card("2 · Weigh the words by TF-IDF", note("A shared word weighs 1, any other 1.405"), table(SIDES.map(side))),
     `100 × (${terms}) ÷ (${printed.join("\u00a0×\u00a0")}) = `,
   ];
 }
@@ -33,12 +34,14 @@ export const score = (shown, { controls, tell, examples, revealed }) => {
   const rivals = [...new Set([...examples.filter(({ given }) => given.text === shown.given.text), shown])];
   const scoreOf = ({ answer }) => answer.methods[controls.values.method].score;
   const titleOf = ({ title = "Yours" }) => title;
+  const method = () => METHODS[controls.values.method];
 
   const side = (name, i) => {
     const { text, runs, candidates } = sides[i];
     const phrases = methods[controls.values.method].phrases[i].map((phrase) => [word(phrase, "keyword"), " "]);
     const underlined = marked(text, spansOf(runs), (piece) => h("u", piece));
-    return row(name, [h("p.ln-source", underlined), h("p.ln-phrases", h("small", `${count(candidates, "candidate")} → `), phrases)]);
+    const picked = h("p.ln-phrases", h("small", `${count(candidates, "candidate")} → `), phrases);
+    return row(name, [h("p.ln-source", underlined), picked]);
   };
   const standing = (other) => {
     const told = revealed || other === shown;
@@ -49,15 +52,17 @@ export const score = (shown, { controls, tell, examples, revealed }) => {
     const best = figure(Math.max(...rivals.map(scoreOf)));
     const winners = quoted(rivals.filter((other) => figure(scoreOf(other)) === best).map(titleOf));
     tell(
-      rivals.length > 1 && [`A true summary should, in whatever words. By ${METHODS[controls.values.method]} the best is `, h("b", winners), ". "],
+      rivals.length > 1 && [`A true one should, in whatever words. By ${method()} it is `, h("b", winners), ". "],
       "Any sentence made of the text’s three phrases scores well, true or not.",
     );
     const [weights, cosine] = scoreOf(shown) === null ? [] : working(methods[controls.values.method]);
     const total = h("p.ln-sum", cosine, h("b.ln-big", figure(scoreOf(shown))));
     const ours = note(`Our own score, coverage, is ${figure(coverage)}. It can’t check truth either.`);
     const standings = rivals.length > 1 && card("Summaries of this text", null, table(rivals.map(standing)));
-    return [weights, h("div.ln-columns", card("3 · Take the cosine, times 100", null, total, notes.map((text) => note(labelled(text, LABELS))), ours), standings)];
+    const doubts = notes.map((text) => note(labelled(text, LABELS)));
+    return [weights, h("div.ln-columns", card("3 · Take the cosine, times 100", null, total, doubts, ours), standings)];
   };
-  const title = controls.live(h("span"), () => `1 · Pick three phrases from the underlined runs, by ${METHODS[controls.values.method]}`);
-  return [card(title, choice, controls.live(h("div"), () => table(SIDES.map(side)))), controls.live(h("div.ui-stack"), sums)];
+  const title = controls.live(h("span"), () => `1 · Pick three phrases from the underlined runs, by ${method()}`);
+  const picks = controls.live(h("div"), () => table(SIDES.map(side)));
+  return [card(title, choice, picks), controls.live(h("div.ui-stack"), sums)];
 };

@@ -26,7 +26,10 @@ import { score } from "./score.js";
 import { starts } from "./starts.js";
 import { steering } from "./steering.js";
 
-const VIEWS = { parallel, history: decoders, keywords, actions, oracle, architecture, learning, case: caseStudy, starts, failures, score, steering };
+const VIEWS = {
+  parallel, history: decoders, keywords, actions, oracle, architecture,
+  learning, case: caseStudy, starts, failures, score, steering,
+};
 const SMALLEST_FIT = 0.66; // how far type may shrink, so that a lesson fits a full screen
 
 /** @param {Part} part */
@@ -41,7 +44,8 @@ export function start({ root: element, server }, { course, published }) {
   const [origin, saving, dialog] = [h("small.ln-origin"), savingBar(element, stillFigure, link), new PlayerDialog()];
   const foot = h("div.ui-row", origin, saving.node);
   const bench = h("div.ui-stack.ln-bench", picker, form, message, view, foot);
-  const root = h("div.ek-player.ui-tab.ln-root", { onfullscreenchange: () => fit(1) }, nav, h("div.ln-lesson", prose, bench), dialog.node);
+  const root = h("div.ek-player.ui-tab.ln-root", nav, h("div.ln-lesson", prose, bench), dialog.node);
+  root.onfullscreenchange = () => fit(1);
   element.replaceChildren(root);
   addEventListener("resize", () => fit(1));
 
@@ -50,7 +54,8 @@ export function start({ root: element, server }, { course, published }) {
     if (event.defaultPrevented || hasModifier(event) || !root.checkVisibility()) return;
     const page = { PageDown: 1, PageUp: -1 }[event.key]; // a presenter's clicker sends these
     const by = { ArrowRight: 1, ArrowLeft: -1 }[event.key];
-    if (page && document.fullscreenElement === root && !dialog.node.open) open(course[course.indexOf(lesson) + page] ?? lesson);
+    const presenting = document.fullscreenElement === root && !dialog.node.open;
+    if (page && presenting) open(course[course.indexOf(lesson) + page] ?? lesson);
     else if (!by || !shown || document.activeElement.closest("input, textarea, [role=tab]")) return;
     else if (dialog.node.open) dialog.player.go(dialog.player.index + by);
     else if (controls.nudge) controls.nudge(by);
@@ -82,8 +87,9 @@ export function start({ root: element, server }, { course, published }) {
 
   function drawProse() {
     const tab = (each, i) => {
-      const said = { title: each.short, "aria-label": `Lesson ${i + 1}: ${each.short}`, "aria-current": each === lesson && "step" };
-      return pill([h("b", `${i + 1}`), h("span", ` ${each.short}`)], () => open(each), each === lesson ? "ui-primary" : "", said);
+      const [label, here] = [[h("b", `${i + 1}`), h("span", ` ${each.short}`)], each === lesson];
+      const said = { title: each.short, "aria-label": `Lesson ${i + 1}: ${each.short}`, "aria-current": here && "step" };
+      return pill(label, () => open(each), here ? "ui-primary" : "", said);
     };
     const toggle = () => (document.fullscreenElement ? document.exitFullscreen() : root.requestFullscreen());
     redraw(nav, course.map(tab), document.fullscreenEnabled && pill("Full screen", toggle, "ln-push"));
@@ -112,8 +118,9 @@ export function start({ root: element, server }, { course, published }) {
     [lesson.own, lesson.example, shown] = [!example, example ?? lesson.example, example ?? lesson.live];
     const titles = Object.fromEntries(lesson.cases.map(({ name, title }) => [name, title]));
     const pick = (chosen) => show(lesson.cases.find(({ name }) => name === chosen));
-    const own = () => (show(null), form.querySelector("textarea").focus());
-    redraw(picker, pills("Examples", titles, example?.name, pick), pill("Your own…", own, "ln-own", { "aria-pressed": `${!example}` }));
+    const write = () => (show(null), form.querySelector("textarea").focus());
+    const own = pill("Your own…", write, "ln-own", { "aria-pressed": `${!example}` });
+    redraw(picker, pills("Examples", titles, example?.name, pick), own);
     if (!example) put(form, formFields(lesson, run, markStale));
     if (shown) return draw(asked);
     say("Type in the form, then press Run.");
@@ -137,13 +144,15 @@ export function start({ root: element, server }, { course, published }) {
   }
 
   function figure(controls, tell) {
-    const button = (i, label = "Player") => pill(`▶\ufe0e ${label}`, () => watch(i), "ln-watch", { title: "Open in the player" });
-    const tools = { controls, tell, published, revealed: Boolean(controls.asked.reveal), examples: lesson.cases, watch: button };
-    return [VIEWS[lesson.name](shown, tools), [shown.answer.note, shown.finding].filter(Boolean).map((text) => note(text))];
+    const button = (i, label = "Player") => pill(`▶\ufe0e ${label}`, () => watch(i), "ln-watch");
+    const revealed = Boolean(controls.asked.reveal);
+    const tools = { controls, tell, published, revealed, examples: lesson.cases, watch: button };
+    return [VIEWS[lesson.name](shown, tools), [shown.answer.note, shown.finding].map((text) => !!text && note(text))];
   }
 
   function stillFigure() {
-    const nodes = [figure(new Controls(controls.values), () => {}), note(["EditKSum", provenance()].filter(Boolean).join(" · "))];
+    const credit = note(["EditKSum", provenance()].filter(Boolean).join(" · "));
+    const nodes = [figure(new Controls(controls.values), () => {}), credit];
     return { name: `editksum-${lesson.name}-${shown.name ?? "own"}`, title: lesson.title, nodes };
   }
 
@@ -205,7 +214,7 @@ export function start({ root: element, server }, { course, published }) {
   }
 
   function followLink() {
-    const asked = Object.fromEntries([location.search, location.hash].flatMap((part) => [...new URLSearchParams(part.slice(1))]));
+    const asked = Object.fromEntries(new URLSearchParams(`${location.search}&${location.hash.slice(1)}`));
     const linked = course.find(({ name }) => name === (asked.lesson?.toLowerCase() ?? course[0].name));
     return asked.tab?.toLowerCase() === "learn" && linked && open(linked, asked);
   }

@@ -1,6 +1,6 @@
 /* A click pins a word that the summary lacks, or bans one that it has. */
 import { count, h, isWord, marked, quoted, redraw } from "../shared/dom.js";
-import { card, cautions, edits, note, quote, stepRows, summaryOf } from "./parts.js";
+import { card, cautions, note, outcome, quote, summaryOf } from "./parts.js";
 
 const wordsOf = ({ steps }) => steps.at(-1).tokens.map(({ text }) => text).filter(isWord);
 
@@ -21,18 +21,21 @@ export const steering = ({ answer: { traces: [free, ...steered] } }, { controls,
   const slider = controls.slider("word", "Word", { max: runs.length - 1, value: telling });
   const choice = (text, [keyword]) => {
     const i = free.keywords.indexOf(keyword);
-    const state = { "aria-label": `${runs[i].pin ? "Pin" : "Ban"} ${text}`, "aria-pressed": `${i === slider.valueAsNumber}` };
-    return h(`button.ek-word.ln-choice.${runs[i].pin ? "" : "ek-keyword"}`, { ...state, onclick: () => slider.go(i) }, text);
+    const [act, kind] = runs[i].pin ? ["Pin", ""] : ["Ban", "ek-keyword"];
+    const state = { "aria-label": `${act} ${text}`, "aria-pressed": `${i === slider.valueAsNumber}` };
+    return h(`button.ek-word.ln-choice.${kind}`, { ...state, onclick: () => slider.go(i) }, text);
   };
   const result = () => {
     const { trace, pin, ban, gained, lost } = runs[slider.valueAsNumber];
-    const changes = [gained.length && `gains ${quoted(gained)}`, lost.length && `loses ${quoted(lost)}`].filter(Boolean);
+    const changes = [gained.length && `gains ${quoted(gained)}`, lost.length && `loses ${quoted(lost)}`];
+    const said = changes.filter(Boolean).join(", and ");
+    const others = runs.filter((run) => run.gained.length + run.lost.length).length;
     tell(
-      h("b", changes.length ? `The summary also ${changes.join(", and ")}. ` : "No other word comes or goes. "),
-      `Of ${count(runs.length, "click")} here, ${runs.filter((run) => run.gained.length + run.lost.length).length} change other words.`,
+      h("b", said ? `The summary also ${said}. ` : "No other word comes or goes. "),
+      `Other words change for ${others} of the ${count(runs.length, "keyword")}.`,
     );
     const title = pin ? `With “${pin}” pinned` : `With “${ban}” banned`;
-    return card(title, watch(slider.valueAsNumber + 1), h("p.ln-summary", summaryOf(trace)), cautions(trace), stepRows(edits(trace), undefined, 4));
+    return card(title, watch(slider.valueAsNumber + 1), outcome(trace));
   };
   const source = controls.live(h("p.ln-words"), () => marked(free.text, free.keywords, choice), redraw);
   const key = note("The summary has the amber keywords, so a click bans one. A click on any other pins it.");

@@ -7,9 +7,10 @@ from itertools import pairwise
 import pytest
 from pydantic_core import to_jsonable_python
 
-from app.tabs.learn import decoding, experiments, failures
-from app.tabs.learn.course import lessons
-from app.tabs.learn.runs import run
+from app.tabs.learn import decoding
+from app.tabs.learn.course import Example, lessons
+from app.tabs.learn.diagnosis import Diagnosis, diagnose, repeats
+from app.tabs.learn.runs import judged, run
 from app.tabs.learn.tab import try_lesson
 from app.tabs.widgets import answering
 from core.editing.oracle import oracle_trace
@@ -18,13 +19,10 @@ from core.editing.trace import balance as balance_of
 from core.model.rewriter.mask_predict import MASK, Guess, mask_least_sure
 from core.model.rewriter.passage import Item
 from core.model.rewriter.policy import RewriterPolicy
-from core.summarizers import catalogue
-from tools.record_lessons import KINDS, choose, fingerprint
+from tools.record_lessons import SIGNS, fingerprint, search
 
 STALE = "the recording is stale: run `make examples`"
-UNFIT = "the models have changed: give the lesson another example in course.toml"
-SENTENCE = lessons()["parallel"].examples[0].given["text"]
-KOREAN = "시의회는 화요일 낡은 항구 다리를 터널로 바꾸기로 결정했다. " * 5
+SENTENCE = "On Sunday night, thieves stole a Viking sword from the town museum, police said."
 
 
 def opening(lesson):
@@ -46,42 +44,23 @@ def outcome(answer):
 
 
 @pytest.mark.parametrize("lesson", lessons().values(), ids=lambda lesson: lesson.name)
-def test_the_recording_is_fresh(lesson):
+def test_the_recording_is_fresh_and_shows_what_it_was_picked_for(lesson):
     recording = lesson.recorded()
-    if not set(lesson.models) <= set(catalogue.editors()):
-        assert not recording.cases, STALE
-        pytest.skip(f"the checkpoints {lesson.models} are not all there")
-    assert recording.fingerprint == fingerprint(lesson, recording.cases), STALE
+    assert recording.fingerprint == fingerprint(lesson), STALE
+    for example, case in zip(lesson.examples, recording.cases, strict=True):
+        traces = list(map(Trace.model_validate, case.answer.get("traces", [])))
+        assert not any(trace.checks for trace in traces), "a rule may have made its edits"
+        if example.shows:
+            assert any(SIGNS[example.shows][1](case.answer | {"traces": traces}).values())
     case = recording.cases[0]  # the fingerprint can't see a change of code
     live = try_lesson({"lesson": lesson.name, "given": case.given})
     assert outcome(to_jsonable_python(live["answer"])) == outcome(case.answer), STALE
 
 
-@pytest.mark.parametrize("lesson", ["parallel", "architecture"])
-def test_the_opening_run_deletes_moves_and_inserts_by_itself(lesson):
-    trace = Trace.model_validate(opening(lesson).answer["traces"][0])
-    assert all(trace.edit_counts().values()), UNFIT
-    assert not trace.notes and not any(step.by_rule for step in trace.steps), UNFIT
-
-
-def test_the_case_is_like_the_papers_table_6():
-    answer = opening("case").answer
-    trace = Trace.model_validate(answer["traces"][0])
-    longer = Trace.model_validate(lessons()["case"].recorded().cases[1].answer["traces"][0])
-    assert answer["reworded"] and longer.steps[-1].round > 1, UNFIT
-    assert trace.stop_reason == longer.stop_reason == "unchanged", UNFIT
-    for old, new in answer["reworded"]:
-        assert old in [token.text for token in trace.steps[0].tokens]
-        assert new in trace.summary and new.lower() != old.lower()
-
-
-@pytest.mark.parametrize("lesson", ["parallel", "case"])
-def test_each_step_is_put_down_to_the_pass_that_decided_it(lesson, monkeypatch):
-    given = opening(lesson).given
-    settings = {"start": given["start"], "top_n": 6 if given.get("count") == "six" else None}
-    whole = run(given["text"], **settings)
-    totals = [run(given["text"], max_rounds=n, **settings) for n in range(whole.rounds + 1)]
-    passes = {(0, "start"): 0}  # the decoder's own count at each decision
+@pytest.mark.parametrize("index", [0, 1], ids=["every edit", "several rounds"])
+def test_each_step_is_put_down_to_the_pass_that_decided_it(index, monkeypatch):
+    case = lessons()["architecture"].recorded().cases[index]
+    passes = {}  # the decoder's own count at each decision
 
     def counted(decision, *ops):
         decide = getattr(RewriterPolicy, decision)
@@ -96,10 +75,9 @@ def test_each_step_is_put_down_to_the_pass_that_decided_it(lesson, monkeypatch):
     counted("reposition", "delete", "reposition")
     counted("placeholders", "placeholder")
     counted("fill", "fill")
-    trace = run(given["text"], **settings)
-    assert trace.model == "en-rewrite"
-    found = decoding.passes_by_step(trace, [part.decoder_passes for part in totals])
-    assert found == [passes[step.round, step.op] for step in trace.steps]
+    steps = run(case.given["text"], start=case.given["start"]).steps[1:]
+    found = [case.answer["passes"][step.round - 1][step.op] for step in steps]
+    assert found and found == [passes[step.round, step.op] for step in steps]
 
 
 def test_the_race_times_every_pass_of_both_models():
@@ -109,12 +87,7 @@ def test_the_race_times_every_pass_of_both_models():
         assert case.answer["seconds"][-1] == trace["seconds"]
         assert len(rival["seconds"]) == len(rival["pieces"]) + 1
         assert rival["seconds"] == sorted(rival["seconds"])
-        assert len(rival["pieces"]) >= len(trace["summary"].split()) > trace["decoder_passes"]
-
-
-def test_the_editor_runs_alone_in_korean():
-    answer = try_lesson({"lesson": "parallel", "given": {"text": KOREAN}})["answer"]
-    assert "rival" not in answer and "runs alone" in answer["notes"][0]
+        assert len(rival["pieces"]) >= len(trace["summary"].split())
 
 
 def test_mask_predict_masks_ever_fewer_of_the_least_sure_words():
@@ -127,33 +100,18 @@ def test_mask_predict_masks_ever_fewer_of_the_least_sure_words():
             kept = [(a, b) for a, b in zip(before, after, strict=True) if b[2] < number]
             assert len(before) - len(kept) == len(before) * (4 - number) // 4
             assert all(a == b for a, b in kept)
-    assert any(drafts[0]["repeated"] and not drafts[-1]["repeated"] for drafts in runs), UNFIT
 
 
-def test_only_the_models_own_drafts_teach_it_to_delete():
+def test_a_spoilt_reference_never_teaches_the_model_to_delete():
     for case in lessons()["learning"].recorded().cases:
         assert not any(0 in draw["noise"]["labels"] for draw in case.answer["draws"])
-        assert any(0 in draw["own"]["labels"] for draw in case.answer["draws"]), UNFIT
-
-
-def test_a_run_that_returns_its_text_or_nothing_is_not_ranked(monkeypatch):
-    text = "one two three four five six seven eight nine ten"
-    ends = {"empty": 0, "keywords": 4, "random": 8, "source": 9}
-
-    def cut(text, start):
-        return oracle_trace(text.split(), text.split()[: ends[start]])
-
-    monkeypatch.setattr(experiments, "run", cut)
-    answer = experiments.starts({"text": text, "reference": ""})
-    assert answer["ranked"] == [False, True, True, False]
 
 
 def test_a_rewriters_second_round_starts_with_a_pass_of_its_own():
     trace = oracle_trace(["a", "b", "c"], ["a", "b"])
-    trace.steps.append(trace.steps[1].model_copy(update={"round": 2}))
-    assert decoding.passes_by_step(trace, [0, 2, 3]) == [0, 1, 2]
+    assert decoding.passes_by_head(trace, [0, 2, 3])[1]["delete"] == 2
     trace.heads = "rewriter"
-    assert decoding.passes_by_step(trace, [0, 2, 4]) == [0, 1, 3]
+    assert decoding.passes_by_head(trace, [0, 2, 4])[1]["delete"] == 3
 
 
 def test_every_threshold_has_the_run_that_it_would_give():
@@ -162,6 +120,17 @@ def test_every_threshold_has_the_run_that_it_would_give():
         shown = [t for t in traces if t["settings"]["threshold"] <= hundredths / 100][-1]
         passing = [k for k in traces[0]["keywords"] if k["score"] >= hundredths / 100]
         assert shown["keywords"] == passing
+
+
+def test_each_click_of_the_last_lesson_pins_or_bans_its_word():
+    for case in lessons()["steering"].recorded().cases:
+        free, *steered = map(Trace.model_validate, case.answer["traces"])
+        for keyword, trace in zip(free.keywords, steered, strict=True):
+            before, after = (
+                keyword.text.lower() in [token.text.lower() for token in each.steps[-1].tokens]
+                for each in (free, trace)
+            )
+            assert after != before and trace.settings["ban" if before else "pin"] == keyword.text
 
 
 @pytest.mark.parametrize(
@@ -178,28 +147,43 @@ def headline(draft, target):
 
 
 def test_a_diagnosis_tells_repeats_inventions_and_finds_apart():
-    trace = headline("union to", "union to resume talks talks to to strike union")
-    assert failures.diagnose(trace, "Talks resume") == failures.Diagnosis(
+    trace = headline("union agreed to", "union agrees to resume talks talks to to strike union")
+    assert diagnose(trace, "Port talks resume") == Diagnosis(
+        every_edit=False,
         repeated=["union", "to", "talks"],
-        at_once=["talks", "to"],
+        at_once=["to", "talks"],
         invented=["strike"],
         reached=["resume"],
+        missed=["port"],
+        reworded=[("agreed", "agrees")],
+        returned=None,
     )
-    assert failures.repeats("the goat closes close the line".split()) == ["closes", "close"]
+    assert repeats("the goat closes close the line".split()) == ["closes", "close"]
 
 
-def test_a_search_counts_its_failures_and_says_when_it_has_none():
-    def searched(*targets):
-        traces = [headline("union", target) for target in targets]
-        diagnoses = [failures.diagnose(trace, "") for trace in traces]
-        return {"text": targets[0]}, {"traces": traces, "diagnoses": diagnoses, "abstractive": []}
+def test_the_critic_names_the_sentence_that_is_nonsense():
+    text = f"{SENTENCE} The museum will stay closed until Wednesday."
+    summary = f"{SENTENCE} The will until museum closed the the stay."
+    trace = judged(Trace(model="en-rewrite", heads="rewriter", text=text, summary=summary))
+    assert [note.split(" as ")[0] for note in trace.notes] == ["The critic would refuse sentence 2"]
 
-    repetition, cycle, *_ = KINDS
-    runs = [searched("union talks", "union meets"), searched("union talks talks", "union talks")]
-    best, finding = choose(repetition, runs)
-    assert best == 1
-    assert finding.endswith("en-headline-paper 1, en-headline 0.")
-    assert choose(cycle, runs)[1].startswith("No failure to show")
+
+def test_a_search_prefers_a_sound_run_on_a_new_sentence_and_fails_when_it_has_none():
+    texts = ["union talks", "union talks talks", "union meets meets", "union agreed agreed"]
+    lesson = lessons()["history"].model_copy(update={"pool": [{"text": text} for text in texts]})
+
+    def experiment(text):
+        notes = ["It is nonsense."] * ("meets" in text)
+        return {"traces": [headline("union", text).model_copy(update={"notes": notes})]}
+
+    def searched(shows):
+        return search(lesson, Example(name="a", title="A", shows=shows), experiment, texts[1:2])
+
+    best = searched("repetition")
+    assert best.given == {"text": texts[3]}
+    assert best.finding.startswith("Picked from 4 tries") and best.finding.endswith("3 by oracle.")
+    with pytest.raises(SystemExit, match="“history” needs a run that came back .* none of 4 did"):
+        searched("cycle")
 
 
 def test_the_working_of_keybertscore_adds_up_to_the_score():
@@ -217,7 +201,7 @@ def test_the_working_of_keybertscore_adds_up_to_the_score():
         ("parallel", {"text": " "}, "empty"),
         ("parallel", {"text": 7}, "must be text"),
         ("history", {"text": "Goats eat hay. Owls eat mice."}, "one sentence, not 2"),
-        ("history", {"text": KOREAN}, "only English"),
+        ("steering", {"text": "It is so."}, "no keyword"),
         ("learning", {"text": SENTENCE}, "Type the summary"),
         ("actions", {}, "Type a draft"),
         ("failures", {"text": SENTENCE, "start": "source"}, "must be one of"),

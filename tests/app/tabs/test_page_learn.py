@@ -20,11 +20,13 @@ WIDTHS_AFTER_A_CLICK = """async (button) => {
   await new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
   return [first, document.documentElement.scrollWidth];
 }"""
-# What sticks out of the screen or of its card, and the smallest type of a draft's words.
-MEASURE = """() => {
+# After a click: what sticks out of the screen or of its card, and the smallest type of a draft.
+MEASURE = """async (button) => {
+  button.click();
+  await new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
   const root = document.querySelector(":fullscreen");
   const boxes = [root, ...root.querySelectorAll(".ln-card, .ln-nav, .ln-part")];
-  const words = [...root.querySelectorAll(".ln-words, .ln-summary, .ln-result")];
+  const words = [...root.querySelectorAll(".ln-words, .ln-summary")];
   return {
     wide: boxes.filter((box) => box.scrollWidth > box.clientWidth + 1).map((box) => box.className),
     tall: root.scrollHeight > root.clientHeight,
@@ -44,17 +46,17 @@ def test_the_race_replays_both_models_passes_and_times(learn):
     pieces, seconds = answer["rival"]["pieces"], answer["rival"]["seconds"]
     left, right = page.locator(".ln-lane").all()
     page.get_by_label("Race", exact=True).fill("0")
-    expect(page.locator(".ln-lane .ln-number")).to_have_text(["0 passes"] * 2)
+    expect(page.locator(".ln-lane header b")).to_have_text(["0 passes"] * 2)
     expect(page.locator(".ln-timeline i:visible")).to_have_count(0)
 
     page.clock.install()
     page.get_by_role("button", name="Play", exact=True).click()
     page.clock.run_for(60_000)
-    expect(left.locator(".ln-token:not(.ln-unseen)")).to_have_text(pieces)
-    expect(left.locator(".ln-number")).to_have_text(
+    expect(left.locator(".ln-words > :visible")).to_have_text(pieces)
+    expect(left.locator("header b")).to_have_text(
         f"{len(pieces)} passes, {round(1000 * seconds[-1]):,} ms"
     )
-    expect(right.locator(".ln-number")).to_have_text(
+    expect(right.locator("header b")).to_have_text(
         f"{trace.decoder_passes} passes, {round(1000 * trace.seconds):,} ms"
     )
     expect(right.locator(".ek-word:visible")).to_have_text([t.text for t in trace.steps[-1].tokens])
@@ -63,9 +65,9 @@ def test_the_race_replays_both_models_passes_and_times(learn):
 def test_one_shot_repeats_itself_and_mask_predict_goes_on(learn):
     page = learn("history")
     expect(page.locator(".ln-decoders a[href^=https]")).to_have_count(7)
-    rows = page.locator(".ln-steps dd")
-    expect(rows.first.locator(".ln-flag").first).to_be_visible()
-    expect(rows.last.locator(".ln-flag")).to_have_count(0)
+    rows = page.locator(".ln-view .ln-words")
+    expect(rows.first.locator(".ln-repeat").first).to_be_visible()
+    expect(rows.last.locator(".ln-repeat")).to_have_count(0)
     drafts = case("history").answer["runs"][-1]
     page.get_by_label("Length").fill(str(len(drafts[0]["words"])))
     for row, draft in zip(rows.all(), drafts, strict=True):
@@ -79,7 +81,7 @@ def test_a_word_is_a_keyword_just_when_its_printed_score_reaches_the_threshold(l
     for threshold in [round(float(score) + more, 2) for score in printed[:4] for more in (0, 0.01)]:
         page.get_by_label("Threshold").fill(f"{threshold:g}")
         reaching = [score for score in printed if float(score) >= threshold]
-        expect(page.locator(".ln-on .ln-plot small")).to_have_text(reaching)
+        expect(page.locator(".ln-plot:has(.ln-on) small")).to_have_text(reaching)
         run = [t for t in traces("keywords") if t.settings["threshold"] <= threshold][-1]
         expect(page.locator(".ln-summary")).to_contain_text(run.summary)
     page.get_by_label("Threshold").fill("0")
@@ -115,13 +117,13 @@ def test_the_visitor_edits_and_is_marked_against_the_oracle(learn):
     press(page, "Restart")
     solve()
     expect(board.locator(".ln-piece")).to_have_text("goat closed the railway line".split())
-    expect(page.locator(".ln-solved")).to_contain_text("You matched the oracle")
+    expect(page.locator(".ln-remark")).to_contain_text("You matched the oracle")
 
     press(page, "Restart")
     piece("line").drag_to(board.locator(".ln-gap").first)
     piece("line").drag_to(board.locator(".ln-gap").last)
     solve()
-    expect(page.locator(".ln-solved")).to_contain_text("2 edits more than the oracle")
+    expect(page.locator(".ln-remark")).to_contain_text("2 edits more than the oracle")
     press(page, "Show the oracle’s way")
     expect(page.locator("dialog .ek-summary")).to_have_text("goat closed the railway line")
     expect(page.locator("dialog .ek-reading")).to_be_hidden()
@@ -131,12 +133,12 @@ def test_the_visitor_edits_and_is_marked_against_the_oracle(learn):
 def test_the_oracle_aligns_any_two_sentences(learn):
     page = learn("oracle")
     costs = [sum(trace.edit_counts().values()) for trace in traces("oracle")]
-    expect(page.locator(".ln-pair h3")).to_contain_text([f": {cost} edit" for cost in costs])
+    expect(page.locator(".ln-columns h3")).to_contain_text([f": {cost} edit" for cost in costs])
     run_own(page, draft="c b a <img>", target="a b c d", text="")
     expect(page.locator(".ln-card h3").first).to_have_text("Cost 6: 3 deleted, 2 moved, 1 inserted")
-    expect(page.locator("path.ln-moved")).to_have_count(2)
-    expect(page.locator("path.ln-kept")).to_have_count(1)
-    expect(page.locator(".ln-pair .ln-card")).to_have_count(1)
+    expect(page.locator("path[data-op=reposition]")).to_have_count(2)
+    expect(page.locator("path:not([data-op])")).to_have_count(1)
+    expect(page.locator(".ln-columns .ln-card")).to_have_count(1)
 
 
 def test_the_architecture_lights_the_head_that_made_each_step(learn):
@@ -144,13 +146,17 @@ def test_the_architecture_lights_the_head_that_made_each_step(learn):
     lit = page.locator(".ln-part.ln-lit header")
     expect(lit).to_have_text(["Encoder"])
     [trace] = traces("architecture")
-    equations = {"start": 2, "delete": 6, "reposition": 6, "placeholder": 7, "fill": 8}
-    for step in [step for step in trace.steps if step.round < 2]:
+    equations = {"delete": 6, "reposition": 6, "placeholder": 7, "fill": 8}
+    page.keyboard.press("ArrowRight")
+    expect(lit.filter(has_text="Eq.")).to_contain_text(["Eq. 2"])
+    for step in trace.steps[1:]:
         page.keyboard.press("ArrowRight")
+        while page.locator(".ln-diagram").get_attribute("data-op") == "start":  # a head that idles
+            page.keyboard.press("ArrowRight")
         expect(page.locator(".ln-diagram")).to_have_attribute("data-op", step.op)
         expect(lit.filter(has_text="Eq.")).to_contain_text([f"Eq. {equations[step.op]}"])
     page.get_by_label("Step", exact=True).press("End")
-    expect(page.locator(".ln-caption")).to_contain_text(f"Round {trace.rounds} changed nothing")
+    expect(page.locator(".ln-caption")).to_contain_text(f"Round {trace.rounds} ")
 
 
 def test_the_labels_lead_from_each_roll_in_to_the_reference(learn):
@@ -161,7 +167,7 @@ def test_the_labels_lead_from_each_roll_in_to_the_reference(learn):
         press(page, name)
         draft = answer["draws"][1][kind]
         moves, gaps, fills = (
-            row.locator(".ln-label") for row in page.locator(".ln-labels dd").all()
+            row.locator(".ln-stacked > :last-child") for row in page.locator(".ln-labels td").all()
         )
         expect(moves).to_have_text(list(map(str, draft["labels"])))
         words = [draft["words"][r - 1] for r in draft["labels"] if r]
@@ -177,47 +183,35 @@ def test_the_labels_lead_from_each_roll_in_to_the_reference(learn):
 def test_the_case_says_what_its_run_did(learn):
     page = learn("case", "&reveal=1")
     [trace], [(old, new), *_] = traces("case"), case("case").answer["reworded"]
-    expect(page.locator(".ln-steps > div")).to_have_count(len(trace.steps))
+    expect(page.locator(".ln-view tr:has(.ln-words)")).to_have_count(len(trace.steps))
     expect(page.locator(".ln-solution")).to_contain_text(f"deletes “{old}” and writes “{new}”")
-    expect(page.locator(".ln-steps .ek-delete", has_text=old).first).to_be_visible()
-    expect(page.locator(".ln-finding")).to_contain_text(case("case").finding)
+    expect(page.locator(".ln-view .ek-delete", has_text=old).first).to_be_visible()
+    expect(page.locator(".ln-view")).to_contain_text(case("case").finding)
 
 
-def test_the_four_starts_are_shown_whole_and_only_summaries_are_ranked(learn):
+def test_the_four_starts_are_shown_whole(learn):
     page = learn("starts", f"&example={case('starts', -1).name}")
     expect(page.locator(".ln-figure b")).to_have_text(["?"] * 8)
-    for row, trace in zip(page.locator(".ln-start").all(), traces("starts", -1), strict=True):
+    for row, trace in zip(page.locator(".ln-view tr").all(), traces("starts", -1), strict=True):
         counts = ", ".join(f"{n} {kind}" for kind, n in trace.edit_counts().items())
         expect(row.get_by_role("img")).to_have_accessible_name(counts)
         expect(row.locator(".ln-result")).to_contain_text(trace.summary)
         assert row.locator(".ln-result").evaluate("(p) => p.scrollHeight <= p.clientHeight + 2")
-    expect(page.locator(".ln-start").nth(1)).to_contain_text("paper 0.99")
-
-    # A run that gives the text back, with the best figures of all.
-    whole = {"ranked": [True] * 3 + [False], "balance": [0, 0.5, 0.2, 1], "rouge1": [1, 2, 3, 4]}
-    cases = [case("starts").model_dump()]
-    cases[0]["answer"] |= whole
-    page = learn("keywords")
-    page.evaluate("(value) => (window.cases = JSON.stringify({ value }))", cases)
-    page.evaluate("void (server.open_lesson = async () => cases)")
-    go_to(page, "starts")
-    press(page, "Show the answer")
-    expect(page.locator(".ln-leader")).to_have_text(["keywords", "random words"])
-    expect(page.locator(".ln-start h4").last).to_contain_text("no summary")
+    expect(page.locator(".ln-view tr").nth(1)).to_contain_text("paper 0.99")
 
 
 def test_the_failures_come_with_their_search_and_go_live(learn):
     page = learn("failures")
     for index, found in enumerate(lessons()["failures"].recorded().cases):
         press(page, found.title)
-        expect(page.locator(".ln-finding")).to_have_text(found.finding)
+        expect(page.locator(".ln-view")).to_contain_text(found.finding)
         summaries = [trace.summary for trace in traces("failures", index)]
         expect(page.locator(".ln-summary")).to_contain_text(summaries)
     run_own(page, text=SENTENCE)
     expect(page.locator(".ln-origin")).to_have_text("Live, from en-headline-paper and en-headline")
-    expect(page.locator(".ln-finding")).to_have_count(0)
+    expect(page.locator(".ln-view")).not_to_contain_text("Picked from")
     press(page, "Empty")
-    expect(page.locator(".ln-steps > div:first-child dd")).to_have_text(["No words"] * 2)
+    expect(page.locator(".ln-view tr:first-child td")).to_have_text(["No words"] * 2)
     page.keyboard.press("ArrowRight")  # from the end, back to the start
     expect(page.get_by_label("Steps shown")).to_have_value("0")
 
@@ -241,6 +235,24 @@ def test_keybertscore_adds_up_as_printed_and_can_be_fooled(learn):
     run_own(page, summary="It is so.")
     expect(page.locator(".ln-view")).to_contain_text("KeyBERTScore is undefined, because")
     expect(page.locator(".ln-view")).not_to_contain_text("_")
+
+
+def test_a_click_pins_a_word_or_bans_it(learn):
+    page = learn("steering", "&reveal=1")
+    free, *steered = traces("steering")
+    expect(page.locator(".ln-source")).to_contain_text(free.summary)
+    for button, trace in zip(page.locator(".ln-choice").all(), steered, strict=True):
+        pin, ban = trace.settings["pin"], trace.settings["ban"]
+        expect(button).to_have_accessible_name(f"Pin {pin}" if pin else f"Ban {ban}")
+        button.press("Enter")
+        expect(button).to_be_focused()
+        expect(page.locator(".ln-summary")).to_have_text(trace.summary)
+        said = page.locator(".ln-solution").inner_text()
+        gained, _, lost = said.partition("loses")
+        for words, has, lacks in [(gained, trace, free), (lost, free, trace)]:
+            for word in re.findall("“(.*?)”", words):
+                assert word in [token.text for token in has.steps[-1].tokens]
+                assert word not in [token.text for token in lacks.steps[-1].tokens]
 
 
 def test_your_own_starts_blank_is_kept_and_is_marked_when_stale(learn):
@@ -295,18 +307,18 @@ def test_every_lesson_takes_the_arrow_keys_and_hides_its_answer(learn):
 
 
 @pytest.mark.parametrize(("width", "height", "type_size"), [(1920, 1080, 28), (1024, 768, 15)])
-def test_every_lesson_fits_a_projector(learn, width, height, type_size):
+def test_every_example_fits_a_projector(learn, width, height, type_size):
     page = learn("parallel", viewport={"width": width, "height": height})
     press(page, "Full screen")
     page.locator(":fullscreen").wait_for()
     for lesson in lessons().values():
         expect(page.locator(".ln-prose h2")).to_have_text(lesson.title)
         page.locator(".ln-card").first.wait_for()
-        fits = f"({MEASURE})().tall === false && ({MEASURE})().wide.length === 0"
-        page.wait_for_function(fits)
-        assert page.evaluate(MEASURE)["type"] >= type_size, lesson.name
-        press(page, "Show the answer")
-        page.wait_for_function(fits)
+        for example in lesson.examples:
+            for button in (example.title, "Show the answer"):
+                found = page.get_by_role("button", name=button, exact=True).evaluate(MEASURE)
+                assert found.pop("type") >= type_size, (lesson.name, example.name)
+                assert found == {"wide": [], "tall": False}, (lesson.name, example.name)
         page.keyboard.press("PageDown")
 
 
