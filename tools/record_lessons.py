@@ -16,7 +16,7 @@ from core.editing.trace import Trace
 from core.paths import CHECKPOINTS
 from core.summarizers import catalogue
 
-TIMED_RUNS = 5  # of a race's example; the quickest is kept, as the least disturbed
+TIMED_RUNS = 3  # of a race's example; the quickest is kept, as the least disturbed
 
 Weigh = Callable[[Answer], dict[str, float]]  # by model; 0 if it isn't shown, and 1 if clearly
 
@@ -59,7 +59,7 @@ def search(lesson: Lesson, example: Example, run: Callable[..., Answer], taken: 
     """The pool's best run for what the example `shows`, with a finding that says how it was picked.
 
     Best is a run that shows it, on a sentence that isn't `taken`, with no caution, and clearly.
-    A field that has choices, such as the keywords' order, varies only while no run is all that.
+    Until a run is all that, the search goes on, and varies the fields that have choices.
     """
     said, weigh = SIGNS[example.shows]
 
@@ -73,12 +73,12 @@ def search(lesson: Lesson, example: Example, run: Callable[..., Answer], taken: 
 
     free = [field for field in lesson.fields if field.choices and field.name not in example.given]
     cases: list[Case] = []
-    for chosen in product(*([(field.name, value) for value in field.choices] for field in free)):
-        for given in (checked(lesson, row | dict(chosen) | example.given) for row in lesson.pool):
-            cases.append(Case(**example.model_dump() | {"given": given}, answer=run(**given)))
-        best = max(cases, key=lambda case: (merits(case), -edits(case)))
-        if min(merits(best)) >= 1:
+    for *chosen, row in product(*([(f.name, key) for key in f.choices] for f in free), lesson.pool):
+        given = checked(lesson, row | dict(chosen) | example.given)
+        cases.append(Case(**example.model_dump() | {"given": given}, answer=run(**given)))
+        if len(cases) >= lesson.tries and any(min(merits(case)) >= 1 for case in cases):
             break
+    best = max(cases, key=lambda case: (merits(case), -edits(case)))
     counts = {m: sum(weigh(case.answer)[m] > 0 for case in cases) for m in weigh(best.answer)}
     if not any(counts.values()):
         raise SystemExit(

@@ -53,6 +53,7 @@ class Lesson(BaseModel):
     fields: list[Field]
     examples: list[Example]
     pool: list[Given] = []  # where to search for examples; by default, the file's `sentences`
+    tries: int = 4  # the fewest runs that such a search makes
 
     @property
     def recording(self) -> Path:

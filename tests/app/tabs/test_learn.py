@@ -2,6 +2,7 @@
 
 import json
 import math
+from functools import partial
 from itertools import pairwise
 
 import pytest
@@ -57,9 +58,11 @@ def test_the_recording_is_fresh_and_shows_what_it_was_picked_for(lesson):
     assert outcome(to_jsonable_python(live["answer"])) == outcome(case.answer), STALE
 
 
-@pytest.mark.parametrize("index", [0, 1], ids=["every edit", "several rounds"])
+@pytest.mark.parametrize("index", [0, 1], ids=["another form", "several rounds"])
 def test_each_step_is_put_down_to_the_pass_that_decided_it(index, monkeypatch):
-    case = lessons()["architecture"].recorded().cases[index]
+    given = lessons()["case"].recorded().cases[index].given
+    top_n = 6 if given["count"] == "six" else None
+    edit = partial(run, given["text"], start=given["start"], top_n=top_n)
     passes = {}  # the decoder's own count at each decision
 
     def counted(decision, *ops):
@@ -75,9 +78,11 @@ def test_each_step_is_put_down_to_the_pass_that_decided_it(index, monkeypatch):
     counted("reposition", "delete", "reposition")
     counted("placeholders", "placeholder")
     counted("fill", "fill")
-    steps = run(case.given["text"], start=case.given["start"]).steps[1:]
-    found = [case.answer["passes"][step.round - 1][step.op] for step in steps]
-    assert found and found == [passes[step.round, step.op] for step in steps]
+    trace = edit()
+    wanted = [passes[step.round, step.op] for step in trace.steps[1:]]
+    totals = [edit(max_rounds=n).decoder_passes for n in range(trace.rounds)]
+    found = decoding.passes_by_head(trace, [*totals, trace.decoder_passes])
+    assert [found[step.round - 1][step.op] for step in trace.steps[1:]] == wanted
 
 
 def test_the_race_times_every_pass_of_both_models():
