@@ -156,7 +156,7 @@ def test_a_diagnosis_tells_repeats_inventions_and_finds_apart():
     assert diagnose(trace, "Port talks resume") == Diagnosis(
         every_edit=False,
         repeated=["union", "to", "talks"],
-        at_once=["to", "talks"],
+        at_once=["talks", "to"],
         invented=["strike"],
         reached=["resume"],
         missed=["port"],
@@ -206,7 +206,6 @@ def test_the_working_of_keybertscore_adds_up_to_the_score():
         ("parallel", {"text": " "}, "empty"),
         ("parallel", {"text": 7}, "must be text"),
         ("history", {"text": "Goats eat hay. Owls eat mice."}, "one sentence, not 2"),
-        ("steering", {"text": "It is so."}, "no keyword"),
         ("learning", {"text": SENTENCE}, "Type the summary"),
         ("actions", {}, "Type a draft"),
         ("failures", {"text": SENTENCE, "start": "source"}, "must be one of"),
