@@ -15,7 +15,7 @@ export class PlayerDialog {
    * @param {Trace} trace @param {number} step @param {(step: number) => Link} link
    */
   open(trace, step, link) {
-    const stage = h(`div.${trace.text.length < 300 ? "ln-sentence" : ""}`, { "data-model": trace.model });
+    const stage = h("div");
     this.player?.destroy();
     put(this.node, h("div.ui-stack", pill("Close", () => this.node.close(), "ln-push"), stage)).showModal();
     const options = { step: (step || 1) - 1, autoplay: !step, link: () => link(this.player.index + 1) };

@@ -24,7 +24,7 @@ function passRow({ words, repeated }, pass, drafts) {
   const slot = ([text, probability, made], i) => {
     const kind = drafts[pass + 1]?.words[i][2] > pass ? "placeholder" : made === pass && "fill";
     const label = !pass && h("small", fraction(probability));
-    return stacked(h(repeated.includes(text) ? "span.ln-repeat" : "span", word(text, kind)), label);
+    return stacked(h(repeated.includes(text) ? "span.ln-flag" : "span", word(text, kind)), label);
   };
   return row(pass ? `Pass ${pass + 1}` : "One shot", h("p.ln-words", words.map(slot)));
 }
@@ -55,7 +55,7 @@ export const decoders = ({ given, answer: { runs, models } }, { controls, tell }
       controls.live(h("div"), passes),
       note(
         [word("New", "fill"), " words are kept, and the ", word("least sure", "placeholder"), " masked again. "],
-        [h("span.ln-repeat", "Repeats"), ` have a bar. The token head of ${models[0]} fills the slots.`],
+        [h("span.ln-flag", "Repeats"), ` have a bar. The token head of ${models[0]} fills the slots.`],
       ),
     ),
   ];

@@ -1,4 +1,5 @@
 /* The parts that the lessons are drawn with. */
+import { constraintCaption } from "../shared/captions.js";
 import { ruleCaption } from "../shared/check.js";
 import { count, h, put, reducedMotion, sum } from "../shared/dom.js";
 import { doubt } from "../shared/parts.js";
@@ -72,7 +73,7 @@ export const edits = (trace) => readSteps(trace).filter(({ op }) => op !== "plac
 export function stepRows(steps, at = steps.length, most = 5) {
   const rows = steps.map((step, i) => {
     const round = steps.at(-1).round > 1 && step.round > 0 && h("small", ` ${step.round}`);
-    const draft = h("p.ln-words", draftAt(step), h("small", ruleCaption(step)));
+    const draft = h("p.ln-words", draftAt(step), h("small", constraintCaption(step), ruleCaption(step)));
     return unseenIf(i > at, row([coloured(step.op, STEP_NAMES[step.op]), round], draft));
   });
   const skipped = Math.max(0, Math.min(at + 1, steps.length) - most);
@@ -85,14 +86,14 @@ export const outcome = (trace) => [h("p.ln-summary", summaryOf(trace)), cautions
 
 /** An unseen element keeps its room, so that nothing around it jumps. @param {HTMLElement} node */
 export function unseenIf(unseen, node) {
-  node.classList.toggle("ln-unseen", unseen);
+  node.classList.toggle("ek-later", unseen);
   return node;
 }
 
 /** The draft of the step that `now()` gives, if any, with room for any of `steps`. */
 export function stage(controls, steps, now) {
-  const rooms = steps.map((step) => h("p.ln-unseen", draftAt(step)));
-  return h("div.ln-words.ln-stage", rooms, controls.live(h("p"), () => now() && draftAt(now()), morph));
+  const rooms = steps.map((step) => h("p.ek-sizer", draftAt(step)));
+  return h("div.ln-words.ln-stage", rooms, controls.live(h("p.ek-draft"), () => now() && draftAt(now()), morph));
 }
 
 /**

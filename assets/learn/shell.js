@@ -38,7 +38,7 @@ export function start({ root: element, server }, { course, published }) {
   let lesson, shown, controls, turn, scale, describing;
 
   const [nav, prose] = [h("nav.ui-row.ln-nav", { "aria-label": "Lessons" }), h("div.ui-stack.ln-prose")];
-  const [picker, form, view] = [h("div.ui-row.ln-picker"), h("div", { onfocusin: warmUp }), h("div.ui-stack.ln-view")];
+  const [picker, form, view] = [h("div"), h("div", { onfocusin: warmUp }), h("div.ui-stack.ln-view")];
   const [message, solution] = [h("p.ln-message"), h("p.ln-solution", { "aria-live": "polite" })];
   const reveal = pill("", () => draw({ reveal: controls.values.reveal ? "" : 1 }));
   const [origin, saving, dialog] = [h("small.ln-origin"), savingBar(element, stillFigure, link), new PlayerDialog()];
@@ -117,10 +117,8 @@ export function start({ root: element, server }, { course, published }) {
     clear();
     [lesson.own, lesson.example, shown] = [!example, example ?? lesson.example, example ?? lesson.live];
     const titles = Object.fromEntries(lesson.cases.map(({ name, title }) => [name, title]));
-    const pick = (chosen) => show(lesson.cases.find(({ name }) => name === chosen));
-    const write = () => (show(null), form.querySelector("textarea").focus());
-    const own = pill("Your own…", write, "ln-own", { "aria-pressed": `${!example}` });
-    redraw(picker, pills("Examples", titles, example?.name, pick), own);
+    const pick = (key) => (show(lesson.cases.find(({ name }) => name === key)), form.querySelector("textarea")?.focus());
+    redraw(picker, pills("Examples", { ...titles, "": "Your own…" }, example?.name, pick));
     if (!example) put(form, formFields(lesson, run, markStale));
     if (shown) return draw(asked);
     say("Type in the form, then press Run.");

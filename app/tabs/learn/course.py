@@ -9,8 +9,10 @@ from pydantic import BaseModel, ConfigDict
 
 from core.errors import InputError
 from core.paths import ASSETS
+from core.text.words import split_words
 
 FOLDER = ASSETS / "learn"
+MAX_TOKENS = 80  # words and marks, in a field that is short enough to be drawn word by word
 
 Given = dict[str, str]  # what stands in a lesson's fields, by their names
 
@@ -94,5 +96,7 @@ def checked(lesson: Lesson, sent: object) -> Given:
                 f"“{field.label}” is too long for this lesson, which takes {field.words} words "
                 f"and {20 * field.words:,} characters."
             )
+        elif field.words <= MAX_TOKENS < len(split_words(value)):
+            raise InputError(f"This lesson draws at most {MAX_TOKENS} words and marks in a row.")
         given[field.name] = value
     return given

@@ -7,7 +7,7 @@ import numpy as np
 
 from app.tabs.learn.course import Given
 from app.tabs.learn.diagnosis import repeats
-from app.tabs.learn.runs import Answer, drawn_words, editor_for, judged, run
+from app.tabs.learn.runs import Answer, editor_for, judged, run
 from core.editing.draft import TAIL
 from core.editing.trace import Trace
 from core.errors import InputError
@@ -16,6 +16,7 @@ from core.summarizers.catalogue import DEFAULTS
 from core.text.language import detect_language, language_warning
 
 if TYPE_CHECKING:
+    from core.model.rewriter.mask_predict import Guess
     from core.model.rewriter.model import RewriterModel
 
 MASK_PREDICT_PASSES = 4
@@ -72,7 +73,6 @@ def parallel(given: Given) -> Answer:
 def history(given: Given) -> Answer:
     """Mask-Predict's passes at each length. The first of them is one-shot decoding."""
     text = given["text"]
-    drawn_words(text)
     editor = editor_for(text)
     if editor.config.heads != "rewriter":  # no other heads can fill a draft of nothing but masks
         editor = editor_for(text, DEFAULTS["en"])
@@ -82,20 +82,14 @@ def history(given: Given) -> Answer:
     from core.model.rewriter.mask_predict import mask_predict
 
     model = cast("RewriterModel", editor.model)
-    runs = [
-        [
-            {
-                "words": [(_shown(g.item.word), round(g.probability, 2), g.made) for g in draft],
-                "repeated": repeats([_shown(guess.item.word) for guess in draft]),
-            }
-            for draft in drafts
-        ]
-        for drafts in mask_predict(model, sentence, LENGTHS, MASK_PREDICT_PASSES)
-    ]
+    found = mask_predict(model, sentence, LENGTHS, MASK_PREDICT_PASSES)
+    runs = [list(map(_slots, drafts)) for drafts in found]
     warning = language_warning(text, editor.config.language)
     return {"runs": runs, "models": [editor.name], "note": warning}
 
 
-def _shown(token: str | None) -> str:
+def _slots(draft: list["Guess"]) -> Answer:
     """A Korean tail has a slot of its own, so it is written as grammars write a suffix."""
-    return (token or "").replace(TAIL, "-")
+    texts = [(guess.item.word or "").replace(TAIL, "-") for guess in draft]
+    words = [(t, round(g.probability, 2), g.made) for t, g in zip(texts, draft, strict=True)]
+    return {"words": words, "repeated": repeats(texts)}

@@ -7,7 +7,7 @@ from app.tabs.learn.course import Given
 from app.tabs.learn.decoding import counted_run, history, parallel
 from app.tabs.learn.diagnosis import diagnose, lacking
 from app.tabs.learn.keyphrases import score
-from app.tabs.learn.runs import Answer, drawn_words, editor_for, judged, run, whole_words
+from app.tabs.learn.runs import Answer, editor_for, judged, run
 from core.editing.imitation import gather_labels, noise
 from core.editing.oracle import align, oracle_trace
 from core.editing.trace import Trace, balance
@@ -25,7 +25,6 @@ CASE_COUNTS = "The oracle compares spellings, so case counts: “The” and “t
 def keywords(given: Given) -> Answer:
     """A run for each set of keywords that a threshold of whole hundredths can give."""
     text = given["text"]
-    drawn_words(text)
     traces = [run(text, threshold=0)]
     # Rounded down, so that a word is a keyword just when its printed score reaches the threshold.
     hundredths = {each.start: int(round(each.score * 100, 2)) for each in traces[0].keywords}
@@ -41,11 +40,12 @@ def keywords(given: Given) -> Answer:
 
 def actions(given: Given) -> Answer:
     """The oracle's edits from a draft to a target. A last, unchanged round isn't counted."""
-    draft, target = drawn_words(given["draft"]), drawn_words(given["target"])
+    draft, target = ([w.text for w in split_words(given[side])] for side in ("draft", "target"))
     if not draft and not target:
         raise InputError("Type a draft, a target or both.")
     trace = oracle_trace(draft, target)
-    trace.rounds, trace.stop_reason, trace.notes = trace.steps[-1].round, None, [CASE_COUNTS]
+    trace.rounds, trace.stop_reason = trace.steps[-1].round, None
+    trace.text, trace.notes = "", [CASE_COUNTS]  # it reads no article
     return {"traces": [trace], "note": CASE_COUNTS}
 
 
@@ -59,14 +59,13 @@ def oracle(given: Given) -> Answer:
 
 
 def architecture(given: Given) -> Answer:
-    drawn_words(given["text"])
     model = HEADLINE_MODELS[0] if given["heads"] == "paper" else None
     return counted_run(given["text"], model, given["start"])
 
 
 def learning(given: Given) -> Answer:
     """Spoilt drafts and the oracle's labels for them, by the code that trains the paper's heads."""
-    text, target = given["text"], [fold(word) for word in drawn_words(given["target"])]
+    text, target = given["text"], [fold(word.text) for word in split_words(given["target"])]
     if not target:
         raise InputError("Type the summary that the model should learn.")
 
@@ -78,13 +77,13 @@ def learning(given: Given) -> Answer:
     for seed in range(DRAWS):
         spoilt = noise(target, random.Random(seed))
         start = {"keywords": " ".join(spoilt)} if spoilt else {"start": "empty"}
-        own = list(map(fold, whole_words(run(text, max_rounds=1, **start))))
+        tokens = run(text, max_rounds=1, **start).steps[-1].tokens
+        own = "".join(" " * (not t.tail) + fold(t.text or "") for t in tokens).split()
         draws.append({"noise": labelled(spoilt), "own": labelled(own)})
     return {"target": target, "draws": draws, "models": [editor_for(text).name]}
 
 
 def case(given: Given) -> Answer:
-    drawn_words(given["text"])
     top_n = {"all": None, "six": 6}[given["count"]]
     trace = judged(run(given["text"], start=given["start"], top_n=top_n))
     return {"traces": [trace], "reworded": diagnose(trace).reworded}
@@ -115,7 +114,6 @@ def failures(given: Given) -> Answer:
 
 def steering(given: Given) -> Answer:
     """The free run, then one for each keyword: banned if the summary has it, and else pinned."""
-    drawn_words(given["text"])
     free = run(given["text"])
     kept = {fold(token.text or "") for token in free.steps[-1].tokens}
     asked = [{"ban" if fold(each.text) in kept else "pin": each.text} for each in free.keywords]

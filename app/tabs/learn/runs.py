@@ -5,13 +5,12 @@ from typing import TYPE_CHECKING, Any, cast
 
 from app.server import models
 from core.editing.trace import Trace
-from core.errors import InputError
 from core.summarizers.base import Settings, check_text
 from core.summarizers.catalogue import DEFAULTS
 from core.text.article import read_article
 from core.text.language import detect_language
 from core.text.wording import plain
-from core.text.words import count_words, split_words
+from core.text.words import count_words
 
 if TYPE_CHECKING:
     from core.model.rewriter.model import RewriterModel
@@ -19,7 +18,6 @@ if TYPE_CHECKING:
 
 Answer = dict[str, Any]
 
-MAX_TOKENS = 80  # words and marks, in a draft or a sentence that is drawn word by word
 FAULTS = {"broken": "ungrammatical", "false": "untrue to its source"}  # by the critic's label
 
 
@@ -52,15 +50,3 @@ def judged(trace: Trace) -> Trace:
             fault = FAULTS[max(FAULTS, key=labels.__getitem__)]
             trace.notes.append(f"The critic would refuse {which} as {fault}.")
     return trace
-
-
-def whole_words(trace: Trace) -> list[str]:
-    """The last draft's words, each with its tail if it has one."""
-    return "".join(" " * (not t.tail) + (t.text or "") for t in trace.steps[-1].tokens).split()
-
-
-def drawn_words(text: str) -> list[str]:
-    words = [word.text for word in split_words(text)]
-    if len(words) > MAX_TOKENS:
-        raise InputError(f"This lesson draws at most {MAX_TOKENS} words and marks in a row.")
-    return words

@@ -66,8 +66,8 @@ def test_one_shot_repeats_itself_and_mask_predict_goes_on(learn):
     page = learn("history")
     expect(page.locator(".ln-decoders a[href^=https]")).to_have_count(7)
     rows = page.locator(".ln-view .ln-words")
-    expect(rows.first.locator(".ln-repeat").first).to_be_visible()
-    expect(rows.last.locator(".ln-repeat")).to_have_count(0)
+    expect(rows.first.locator(".ln-flag").first).to_be_visible()
+    expect(rows.last.locator(".ln-flag")).to_have_count(0)
     drafts = case("history").answer["runs"][-1]
     page.get_by_label("Length").fill(str(len(drafts[0]["words"])))
     for row, draft in zip(rows.all(), drafts, strict=True):
@@ -78,7 +78,7 @@ def test_a_word_is_a_keyword_just_when_its_printed_score_reaches_the_threshold(l
     page = learn("keywords", viewport={"width": 1280, "height": 720})
     expect(page.locator(".ln-origin")).to_have_text("Recorded, from en-rewrite")
     printed = page.locator(".ln-plot small").all_text_contents()
-    for threshold in [round(float(score) + more, 2) for score in printed[:4] for more in (0, 0.01)]:
+    for threshold in {min(1, round(float(s) + more, 2)) for s in printed[:4] for more in (0, 0.01)}:
         page.get_by_label("Threshold").fill(f"{threshold:g}")
         reaching = [score for score in printed if float(score) >= threshold]
         expect(page.locator(".ln-plot:has(.ln-on) small")).to_have_text(reaching)
@@ -183,7 +183,7 @@ def test_the_labels_lead_from_each_roll_in_to_the_reference(learn):
 def test_the_case_says_what_its_run_did(learn):
     page = learn("case", "&reveal=1")
     [trace], [(old, new), *_] = traces("case"), case("case").answer["reworded"]
-    expect(page.locator(".ln-view tr:has(.ln-words)")).to_have_count(len(trace.steps))
+    expect(page.locator(".ln-view tr:has(.ln-words)")).to_have_count(min(9, len(trace.steps)))
     expect(page.locator(".ln-solution")).to_contain_text(f"deletes “{old}” and writes “{new}”")
     expect(page.locator(".ln-view .ek-delete", has_text=old).first).to_be_visible()
     expect(page.locator(".ln-view")).to_contain_text(case("case").finding)
@@ -246,9 +246,9 @@ def test_a_click_pins_a_word_or_bans_it(learn):
         expect(button).to_have_accessible_name(f"Pin {pin}" if pin else f"Ban {ban}")
         button.press("Enter")
         expect(button).to_be_focused()
-        expect(page.locator(".ln-summary")).to_have_text(trace.summary)
+        expect(page.locator(".ln-summary")).to_contain_text(trace.summary)
         said = page.locator(".ln-solution").inner_text()
-        gained, _, lost = said.partition("loses")
+        gained, _, lost = said.partition(" loses ")
         for words, has, lacks in [(gained, trace, free), (lost, free, trace)]:
             for word in re.findall("“(.*?)”", words):
                 assert word in [token.text for token in has.steps[-1].tokens]

@@ -56,7 +56,8 @@ def test_the_best_balance_is_the_highest_one_shown_however_long_its_summary(lear
         press(page, "Show the answer")
         names = [name.split("\n")[0].lower() for name in page.locator("th").all_inner_texts()]
         shown = page.locator(".ln-figure", has_text="Balance").locator("b").all_inner_texts()
-        best = [name for name, each in zip(names, shown, strict=True) if each == max(shown)]
+        top = max(each for each in shown if each != "–")  # a run with no edit has no balance
+        best = [name for name, each in zip(names, shown, strict=True) if each == top]
         told = "all four alike" if len(best) == 4 else ", ".join(best)
         expect(page.locator(".ln-solution")).to_contain_text(f"Best balanced here: {told}.")
         expect(page.locator(".ln-result")).to_contain_text(
