@@ -22,7 +22,7 @@ export const fraction = (value) => value.toFixed(2).replace(/^0/, "");
 
 /** @param {Trace} trace */
 export const summaryOf = ({ summary }) => summary || h("span.ek-empty", "No words are left.");
-/** What must be said of a run, such as that the critic would refuse it. @param {Trace} trace */
+/** What must be said of a run, such as that the critic finds it garbled. @param {Trace} trace */
 export const cautions = ({ notes }) => notes.length > 0 && doubt(notes.join(" "));
 
 /** @param {Pick<Trace, "steps">} trace */

@@ -16,7 +16,7 @@ export const steering = ({ answer: { traces: [free, ...steered] } }, { controls,
     const { pin, ban } = trace.settings;
     return { trace, pin, ban, gained: beyond(trace, free, pin ?? ban), lost: beyond(free, trace, pin ?? ban) };
   });
-  // It opens on a pin that the model builds on, and that the critic would pass.
+  // It opens on a pin that the model builds on, and that the critic passes.
   const telling = runs.findIndex(({ trace, pin, gained }) => pin && gained.length && !trace.notes.length);
   const slider = controls.slider("word", "Word", { max: runs.length - 1, value: telling });
   const choice = (text, [keyword]) => {

@@ -170,7 +170,8 @@ def test_the_critic_names_the_sentence_that_is_nonsense():
     text = f"{SENTENCE} The museum will stay closed until Wednesday."
     summary = f"{SENTENCE} The will until museum closed the the stay."
     trace = judged(Trace(model="en-rewrite", heads="rewriter", text=text, summary=summary))
-    assert [note.split(" as ")[0] for note in trace.notes] == ["The critic would refuse sentence 2"]
+    [note] = trace.notes
+    assert note.startswith("The critic finds that “The will until")
 
 
 def test_a_search_prefers_a_sound_run_on_a_new_sentence_and_fails_when_it_has_none():

@@ -106,7 +106,7 @@ def test_a_run_that_ends_in_nonsense_says_so(learn, writes):
         go_to(page, name)
         run_own(page, text=SENTENCE)
         expect(page.locator(".ln-origin")).to_contain_text("Live")
-        expect(page.get_by_role("note").first).to_contain_text("critic would refuse this summary")
+        expect(page.get_by_role("note").first).to_contain_text("The critic finds that “Marsh")
 
 
 def test_the_label_that_deletes_is_not_on_screen_until_it_is_met(learn):
