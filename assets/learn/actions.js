@@ -69,7 +69,7 @@ export const actions = ({ answer: { traces: [oracle] } }, { controls, tell, watc
     if (hadFocus) (next ?? board.querySelector("button")).focus({ preventScroll: true });
   }
   const commit = (...move) => (make(move.join(".")), hold(held));
-  const undo = (n) => () => (moves.splice(-n), drafts.splice(-n), hold(-1));
+  const undo = (from) => () => (moves.splice(from), drafts.splice(moves.length + 1), hold(-1));
 
   /** A gap takes the word in hand; with none in hand, it opens a placeholder. */
   function gap(at) {
@@ -95,8 +95,8 @@ export const actions = ({ answer: { traces: [oracle] } }, { controls, tell, watc
     const bin = pill("Delete", () => commit("delete", held), "ln-bin", { "aria-disabled": `${held < 0}` });
     return [
       inHand() === null ? [...new Set(target)].sort((a, b) => a.localeCompare(b)).map(filler) : bin,
-      pill("Undo", undo(1), "ln-push", { disabled: !moves.length }),
-      pill("Restart", undo(moves.length), "", { disabled: !moves.length }),
+      pill("Undo", undo(-1), "ln-push", { disabled: !moves.length }),
+      pill("Restart", undo(0), "", { disabled: !moves.length }),
     ];
   }
 
