@@ -13,7 +13,7 @@ const flagging = (text, flagged) =>
 function faults(trace, { repeated, at_once, invented, missed, returned }) {
   return [
     repeated.length && ["a repeat", `It repeats ${quoted(repeated)}.`],
-    at_once.length && ["a repeat", `One fill wrote ${quoted(at_once)} twice.`],
+    at_once.length && ["a repeat", `One fill made the repeat of ${quoted(at_once)}.`],
     returned && ["a cycle", `An earlier draft came back in round ${returned}. ${ending(trace)}, and the loop stopped.`],
     trace.stop_reason === "max_rounds" && ["no end", `${ending(trace)}.`],
     invented.length && ["an invention", `It invents ${quoted(invented)}.`],
@@ -38,7 +38,7 @@ export const failures = ({ given, answer: { traces, diagnoses, new: abstractive 
       controls.live(h("div"), () => stepRows(steps[i], controls.at, 4)),
     );
   };
-  const names = (i) => [...new Set(found[i].map(([name]) => name))].join(", ") || "none of these faults";
+  const names = (i) => new Intl.ListFormat("en-GB").format(new Set(found[i].map(([name]) => name))) || "none of these faults";
   tell(
     traces.map((trace, i) => `${HEADS[trace.heads]} have ${names(i)} here. `),
     "The words of one copied run can’t clash, but two runs can. No copy gives a word that the source lacks.",

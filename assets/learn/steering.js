@@ -16,8 +16,9 @@ export const steering = ({ answer: { traces: [free, ...steered] } }, { controls,
     const { pin, ban } = trace.settings;
     return { trace, pin, ban, gained: beyond(trace, free, pin ?? ban), lost: beyond(free, trace, pin ?? ban) };
   });
-  // It opens on a pin that the model builds on, and that the critic passes.
-  const telling = runs.findIndex(({ trace, pin, gained }) => pin && gained.length && !trace.notes.length);
+  // It opens on a run that the critic passes: if it can, on a pin, and one that the model builds on.
+  const merits = runs.map(({ trace, pin, gained }) => (trace.notes.length ? 0 : 4) + (pin ? 2 : 0) + Math.sign(gained.length));
+  const telling = merits.indexOf(Math.max(...merits));
   const slider = controls.slider("word", "Word", { max: runs.length - 1, value: telling });
   const choice = (text, [keyword]) => {
     const i = free.keywords.indexOf(keyword);
@@ -38,7 +39,7 @@ export const steering = ({ answer: { traces: [free, ...steered] } }, { controls,
     return card(title, watch(slider.valueAsNumber + 1), outcome(trace));
   };
   const source = controls.live(h("p.ln-words"), () => marked(free.text, free.keywords, choice), redraw);
-  const key = note("The summary has the amber keywords, so a click bans one. A click on any other pins it.");
+  const key = note("The summary has the amber keywords: click one to ban it. Click another boxed word to pin it.");
   return [
     card("Pick a keyword", slider, source, quote("Left alone", summaryOf(free)), cautions(free), key),
     controls.live(h("div", { "aria-live": "polite" }), result),
