@@ -55,8 +55,3 @@ def load(page, link):
     page.goto(link)
     page.locator(".ln-card").first.wait_for()
     return page
-
-
-def open_lesson(new_page, name, more="", **options):
-    page = serve(new_page(permissions=["clipboard-read", "clipboard-write"], **options))
-    return load(page, f"{ADDRESS}?tab=learn&lesson={name}{more}")

@@ -1,10 +1,9 @@
 """Every lesson in a browser: what its figure shows, its controls, and its fit on a screen."""
 
 import re
-from functools import partial
 
 import pytest
-from learn_page import case, go_to, open_lesson, press, run_own, traces
+from learn_page import case, go_to, press, run_own, traces
 from playwright.sync_api import expect
 
 from app.tabs.learn.course import lessons
@@ -35,13 +34,8 @@ MEASURE = """async (button) => {
 }"""
 
 
-@pytest.fixture
-def learn(new_page):
-    return partial(open_lesson, new_page)
-
-
 def test_the_race_replays_both_models_passes_and_times(learn):
-    page = learn("parallel")
+    page = learn("parallel", locale="en")  # a window of its own, as its clock will be stopped
     [trace], answer = traces("parallel"), case("parallel").answer
     pieces, seconds = answer["rival"]["pieces"], answer["rival"]["seconds"]
     left, right = page.locator(".ln-lane").all()

@@ -1,10 +1,9 @@
 """What a lesson says agrees with its figure, on the recorded runs and on runs made to trap it."""
 
 import re
-from functools import partial
 
 import pytest
-from learn_page import case, go_to, open_lesson, press, run_own, traces
+from learn_page import case, go_to, press, run_own, traces
 from playwright.sync_api import expect
 
 from app.tabs.learn import decoding, experiments
@@ -13,11 +12,6 @@ from core.editing.oracle import oracle_trace
 
 SENTENCE = "Edith Marsh has won the national chess championship after a tense final."
 KOREAN = "시의회는 화요일 낡은 항구 다리를 터널로 바꾸기로 결정했다."
-
-
-@pytest.fixture
-def learn(new_page):
-    return partial(open_lesson, new_page)
 
 
 @pytest.fixture

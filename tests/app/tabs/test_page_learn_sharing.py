@@ -2,12 +2,11 @@
 
 import io
 import re
-from functools import partial
 from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from learn_page import ADDRESS, case, go_to, load, open_lesson, press, run_own
+from learn_page import ADDRESS, case, go_to, load, press, run_own
 from PIL import Image
 from playwright.sync_api import expect
 
@@ -33,11 +32,6 @@ FIGURE_TEXT = """(view) => {
   const read = (node) => node.data ?? (shown(node) ? [...node.childNodes].map(read).join("") : "");
   return read(view).replace(/\\s/g, "");
 }"""
-
-
-@pytest.fixture
-def learn(new_page):
-    return partial(open_lesson, new_page)
 
 
 def copied_link(page, within=".ln-saving"):
