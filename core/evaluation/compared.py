@@ -69,16 +69,8 @@ class Compared(BaseModel):
         ranked = sorted(models, key=lambda note: (UNDEFINED in note, -len(models[note])))
         return [(summaries_by(models[note]), note) for note in ranked]
 
-    def by_model(self) -> dict[str, list[dict[str, Any]]]:
-        """The cells of each model's scored lines."""
-        found = defaultdict(list)
-        for line in self.rows:
-            if line.scored:
-                found[line.model].append(line.cells())
-        return found
-
     def tables(self) -> list[Table]:
-        return paper_tables(self.by_model())
+        return paper_tables([line.cells() for line in self.rows if line.scored])
 
     def to_pandas(self) -> Any:
         """A DataFrame in the corpus's order. A bad row has one line, with its `error`."""

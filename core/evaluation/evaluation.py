@@ -83,11 +83,9 @@ class Evaluation:
         """A record a system. Scores and gains have 95% bootstrap intervals."""
         baseline = next(iter(self.rows))
         for system, rows in self.rows.items():
-            columns: dict[str, list[float]] = {}
-            for row in rows:
-                for name, value in row.items():
-                    columns.setdefault(name, []).append(value)
-            means = {name: round(sum(v) / len(v), 2) for name, v in columns.items()}
+            names = dict.fromkeys(name for row in rows for name in row)
+            columns = {name: [row[name] for row in rows if name in row] for name in names}
+            means = {name: round(fmean(values), 2) for name, values in columns.items()}
             edits = [means.get(edit, 0) for edit in ("deleted", "moved", "inserted")]
             pairs = [] if system == baseline else list(zip(rows, self.rows[baseline], strict=True))
             gains = {m: [a[m] - b[m] for a, b in pairs if m in a and m in b] for m in self.metrics}

@@ -1,7 +1,9 @@
 """The KeyBERTScore paper's Tables I to III, for any corpus."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from core.metrics.bootstrap import Estimate, estimate
 from core.metrics.settings import LABELS, REFERENCE_FREE
@@ -40,11 +42,16 @@ class Table:
     sizes: dict[str, int]
 
 
-def paper_tables(by_model: Mapping[str, Sequence[Mapping[str, float]]]) -> list[Table]:
-    """From the figures of each model's summaries. The first two tables need references."""
-    tables, sizes = [], {model: len(found) for model, found in by_model.items()}
+def paper_tables(summaries: Sequence[Mapping[str, Any]]) -> list[Table]:
+    """From each summary's model and figures. The first two tables need references."""
+
+    def mean(model: str, key: str) -> Estimate | None:
+        values = [each[key] for each in summaries if each["model"] == model and key in each]
+        return estimate(values) if values else None
+
+    tables, sizes = [], dict(Counter(each["model"] for each in summaries))
     for title, columns in TABLES.items():
-        rows = {model: [_mean(found, key) for key in columns] for model, found in by_model.items()}
+        rows = {model: [mean(model, key) for key in columns] for model in sizes}
         if rows := {model: cells for model, cells in rows.items() if any(cells)}:
             tables.append(Table(title, list(columns.values()), rows, sizes))
     return tables
@@ -54,8 +61,3 @@ def summaries_by(models: list[str]) -> str:
     """How many summaries have a note, and by which models: "2 summaries (lead, bart)"."""
     noun = "summary" if len(models) == 1 else "summaries"
     return f"{len(models):,} {noun} ({', '.join(dict.fromkeys(models))})"
-
-
-def _mean(summaries: Sequence[Mapping[str, float]], key: str) -> Estimate | None:
-    values = [figures[key] for figures in summaries if key in figures]
-    return estimate(values) if values else None
