@@ -2,15 +2,14 @@
 
 import random
 import sys
-import threading
 import time
 import uuid
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from functools import partial
-from itertools import cycle, islice
+from itertools import cycle, islice, takewhile
 from pathlib import Path
 from statistics import median
 from typing import Annotated, Any
@@ -23,7 +22,7 @@ from playwright.sync_api import Request
 
 import editksum
 from app.cli.inputs import read_rows
-from app.cli.output import say_table, warn
+from app.cli.output import say, warn
 from app.server.queues import CAPACITY
 from app.tabs.compare.corpus import MAX_ARTICLES
 from app.tabs.summarize.examples import EXAMPLES
@@ -47,11 +46,9 @@ class Classroom:
         self.url, self.server = url, psutil.Process(pid)
         self.visitors = [Visitor(url) for _ in range(size)]
         self.errors: list[str] = []
-        self.mixed_up: list[str] = []
-        self.table = [["", "measured", "target"]]
 
     def note(self, label: str, measured: object, target: str = "") -> None:
-        self.table.append([label, str(measured), target])
+        say(f"{label}: {measured}" + (f" (target: {target})" if target else ""))
 
     def note_waits(self, label: str, waits: Sequence[float], target: str = "") -> None:
         middle, high = np.percentile(waits, [50, 95])
@@ -72,9 +69,8 @@ class Classroom:
         return time.perf_counter() - began
 
     def summarize(self, visitor: Visitor, article: str) -> None:
-        mark = _mark()
-        if mark not in visitor.summarize(article + mark).text:
-            self.mixed_up.append(article)
+        if (mark := _mark()) not in visitor.summarize(article + mark).text:
+            raise Refused("A visitor got another's result.")
 
     def work(self, visitors: int, each: int, texts: list[str]) -> tuple[float, list[float]]:
         """Articles a second, and each one's wait. A visitor sends the next when one is back."""
@@ -91,15 +87,13 @@ class Classroom:
 
 @contextmanager
 def classroom(size: int) -> Iterator[Classroom]:
-    """Ends by printing its table, and exits with 1 if a request failed or got another's result."""
+    """It exits with 1 if a request failed or got another's result."""
     with serving([sys.executable, "app.py"], ROOT, output=sys.stderr.buffer) as (url, pid):
         yield (room := Classroom(url, pid, size))
-    room.note("Errors", len(room.errors), "0")
-    room.note("Another visitor's results", len(room.mixed_up), "0")
-    say_table(room.table)
+    room.note("Errors, or another visitor's results", len(room.errors), "0")
     for error in set(room.errors):
         warn(error)
-    raise typer.Exit(bool(room.errors or room.mixed_up))
+    raise typer.Exit(bool(room.errors))
 
 
 def load(
@@ -109,13 +103,9 @@ def load(
 ) -> None:
     """Memory with every model loaded, the API's overhead, and a class beside a running corpus."""
     with classroom(visitors) as room:
-        warn("Loading every shipped model…")
         _load_every_model(room)
-        warn("Timing the route…")
         _time_route(room, min(visitors * articles, 3 * len(ARTICLES)))
-        warn("Sending the class…")
         _crowd(room, articles)
-        warn("Watching memory…")
         _watch_memory(room, requests)
 
 
@@ -168,7 +158,6 @@ def _load_every_model(room: Classroom) -> None:
             if "unavailable" in row:
                 raise Refused(row["unavailable"])
     room.note("Memory, every shipped model loaded", f"{room.megabytes()} MB", "under 3000 MB")
-    room.note("With the mapped files", f"{room.server.memory_info().rss / 1e6:.0f} MB")
 
 
 def _time_route(room: Classroom, count: int) -> None:
@@ -186,25 +175,17 @@ def _crowd(room: Classroom, each: int) -> None:
     size = len(room.visitors)
     alone, _ = room.work(1, min(size * each, 4 * len(ARTICLES)), ARTICLES)
     # A Korean row would ask the hub for KoBART, which the tab ticks by default.
-    english = [text for text in ARTICLES if detect_language(text) == "en"]
-    corpus = [text + _mark() for text in islice(cycle(english), MAX_ARTICLES)]
-    finished = threading.Event()
-    with closing(Visitor(room.url).run_corpus(corpus)) as progress, ThreadPoolExecutor(1) as pool:
-        next(progress)  # it has started
-        rows_done = pool.submit(next, (done for done in progress if finished.is_set()), None)
-        try:
-            beside, _ = room.work(1, len(ARTICLES), ARTICLES)
-            together, waits = room.work(size, each, ARTICLES)
-        finally:
-            finished.set()
-    if rows_done.result() is None:
-        raise Refused("The corpus ran out before the visitors were done.")
+    english = islice(cycle(t for t in ARTICLES if detect_language(t) == "en"), MAX_ARTICLES)
+    corpus = Visitor(room.url).run_corpus([text + _mark() for text in english])
+    next(corpus)  # it has started
+    with ThreadPoolExecutor(1) as pool:
+        crowd = pool.submit(room.work, size, each, ARTICLES)
+        rows = list(takewhile(lambda _: not crowd.done(), corpus))
+    together, waits = crowd.result()
     room.note("One visitor alone", f"{alone:.2f} articles/s")
-    room.note("One visitor beside a corpus", f"{beside:.2f} articles/s")
-    room.note(f"{size} visitors × {each} beside a corpus", f"{together:.2f} articles/s")
-    room.note("Their rate over one alone", f"{together / alone:.2f}", "at least 0.5")
+    room.note(f"{size} beside a corpus, over one alone", f"{together / alone:.2f}", "at least 0.5")
     room.note_waits("Their wait", waits)
-    room.note("Corpus rows done meanwhile", rows_done.result())
+    room.note("Corpus rows done meanwhile", f"{len(rows)} of {MAX_ARTICLES - 1}")
 
 
 def _watch_memory(room: Classroom, requests: int) -> None:
