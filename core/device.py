@@ -14,7 +14,7 @@ PRECISION = "EDITKSUM_PRECISION"
 
 
 def chosen_device() -> "torch.device":
-    """That of the setting; without one, CUDA if there is any, and else the CPU.
+    """The device that the setting names, or else CUDA if there is any, or else the CPU.
 
     Apple's MPS is taken only when it is named, as threads that share it can crash.
     """
@@ -34,7 +34,7 @@ def chosen_device() -> "torch.device":
 
 
 def training_device() -> "torch.device":
-    """The same. Accelerate gives each process its GPU, so none can be named by number."""
+    """The device to train on. Accelerate gives each process its GPU, so it has no number."""
     if (device := chosen_device()).index:
         raise InputError(f"To train on {device}, set CUDA_VISIBLE_DEVICES={device.index} instead.")
     return device
@@ -61,7 +61,7 @@ def has_bf16(device: "torch.device") -> bool:
 
 
 def keep_freed_memory() -> None:
-    """glibc gives freed blocks back to the system, until it has seen a larger one freed.
+    """Make glibc keep freed memory for reuse, by freeing one large block.
 
     Without this, a fifth of an editor's time goes into faulting the same pages in again.
     """

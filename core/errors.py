@@ -31,7 +31,7 @@ class UserSettings(BaseModel):
 
     @classmethod
     def among(cls, arguments: dict[str, Any]) -> Self:
-        """The same, from those of a function's arguments that are named after a setting."""
+        """As `checked`, from those of a function's arguments that are named after a setting."""
         return cls.checked(**{k: v for k, v in arguments.items() if k in cls.model_fields})
 
 

@@ -77,7 +77,7 @@ def locate(name: str) -> str:
 
 @contextmanager
 def watched(repo: str) -> Iterator[type[tqdm]]:
-    """A progress bar for the hub's client. Until the block ends, `DOWNLOADS` has its largest."""
+    """Give the hub's client a progress bar that reports its largest download in `DOWNLOADS`."""
 
     class Bar(tqdm):
         done = 0  # a bar with no terminal doesn't count
@@ -94,7 +94,7 @@ def watched(repo: str) -> Iterator[type[tqdm]]:
 
 
 def hub_files(repo: str) -> list[str]:
-    """A download retries for minutes, so the hub is asked once first, for this list.
+    """List a model's files. This fails fast without the hub, where a download retries.
 
     The client's timeout for such requests is 10 seconds, or HF_HUB_ETAG_TIMEOUT.
     """

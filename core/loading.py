@@ -17,7 +17,7 @@ Model = TypeVar("Model")
 def load_once(
     load: Callable[..., Model], fetch: Callable[..., object] = lambda *key: None
 ) -> Callable[..., Model]:
-    """`load` under the lock, once for each key. A model that is there waits for no other.
+    """Call `load` once for each key, under a lock. A model that is loaded needs no lock.
 
     `fetch` downloads what it needs first, outside the lock, so that a slow one holds nobody up.
     """

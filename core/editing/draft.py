@@ -25,7 +25,7 @@ def start_draft(contents: Iterable[Content]) -> Draft:
 
 
 def delete(draft: Draft, kept: Iterable[int]) -> Draft:
-    """Only the tokens at the indices `kept`, in the order they had."""
+    """Keep only the tokens at the indices `kept`, in the order they had."""
     return tuple(draft[i] for i in sorted(set(kept)))
 
 

@@ -40,7 +40,7 @@ class Editor:
         return text[: words[count - 1].end]
 
     def run(self, text: str, words: int) -> Trace:
-        """At the model's own length, which the others are then held to."""
+        """Summarise at the model's own length, which the other contestants must then match."""
         return self.summarizer.summarize(text, Settings())
 
     @torch.no_grad()
@@ -54,7 +54,7 @@ class Editor:
 
 
 class LeftToRight:
-    """Greedy, and held to as many tokens as the words asked for make in its article."""
+    """A greedy seq2seq model, made to write as many tokens as the words asked for take."""
 
     def __init__(self, summarizer: Seq2Seq) -> None:
         self.model = summarizer.model

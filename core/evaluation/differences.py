@@ -95,7 +95,7 @@ def compare_runs(first: Sequence[Inspection], second: Sequence[Inspection]) -> R
 
 
 def _take_partners(ours: dict[int, Inspection], theirs: dict[int, Inspection]) -> list[Span]:
-    """The positions of the rows that pair up, which it removes from both."""
+    """Remove the rows that pair up from both sides, and give their positions."""
     pairs = []
     for likeness in _LIKENESSES:
         waiting: dict[Hashable, deque[int]] = defaultdict(deque)

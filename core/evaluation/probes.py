@@ -15,10 +15,10 @@ STRAYS = 3
 
 
 def probe(model: EditSummarizer, source: Source, own: Trace) -> dict[str, float]:
-    """The percentages of two spoilt drafts' words that the model keeps; none for a short article.
+    """How many words of two spoilt drafts the model keeps, in percent; none for a short text.
 
-    One draft is the keywords of `own` with lone words from other sentences, and one the
-    content words of two other sentences. A word is kept if that very token is in the last draft.
+    One draft is the keywords of `own` with lone words from other sentences, and one the content
+    words of two other sentences. A word is kept if that very token is in the last draft.
     """
     article, rng = source.article, random.Random(own.text)
     keywords = np.flatnonzero(np.isin(article.span[:, 0], [k.start for k in own.keywords])).tolist()

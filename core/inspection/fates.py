@@ -78,7 +78,7 @@ def fates(
 
 
 def _same(word: TraceToken, other: TraceToken) -> bool:
-    """By their place in the article or, for one that was not copied, by their spelling."""
+    """Whether two tokens have one place in the article or, if not copied, one spelling."""
     if word.start is None or other.start is None:
         return _spelled_alike(word, other)
     return word.start == other.start

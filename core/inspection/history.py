@@ -32,7 +32,7 @@ class History(TraceToken):
     decisions: list[Decision] = []
 
     def told(self) -> list[str]:
-        """A line for each decision."""
+        """The history in words, with a line for each decision."""
         lines = []
         for decision in self.decisions:
             started = decision.action == "started"
@@ -49,7 +49,7 @@ class History(TraceToken):
 
 
 def histories(trace: Trace) -> list[History]:
-    """Of every token that ever had a text, in the order of their first appearance."""
+    """The history of every token that ever had a text, in order of first appearance."""
     scores: dict[int | None, float] = {keyword.start: keyword.score for keyword in trace.keywords}
     found: dict[int, History] = {}
 

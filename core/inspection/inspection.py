@@ -47,7 +47,7 @@ Scores = dict[str, float | None]
 
 
 class Made(BaseModel):
-    """How a summary was made. It is copied from the trace, which a table does without."""
+    """How a summary was made, copied from its trace so that a table needs no traces."""
 
     settings: dict[str, Any] = {}
     edits: dict[str, int] = {}
@@ -109,7 +109,7 @@ class Inspection(Made):
 
 
 def inspect_row(row: Row, model: str | None, settings: Settings, *, full: bool) -> Inspection:
-    """Of the row's candidate, or else of the model's summary. See `inspect_trace` for `full`."""
+    """Inspect the row's candidate, or else the model's summary. `full` is `inspect_trace`'s."""
     check_text(row.text)
     check_references(row.references)
     if row.candidate is None:

@@ -37,8 +37,8 @@ def _unwrapped(value: object, chosen: Chosen) -> list[object]:
         inner = [rows for rows in lists if "text" in find_columns(rows[0], chosen)]
     if len(inner) == 1:
         return inner[0]
-    wrapped = (value.get(key) for key in _WRAPPERS)
-    return next((_listed(v) for v in wrapped if any(map(_is_object, _listed(v)))), [value])
+    wrapped = (_listed(value.get(key)) for key in _WRAPPERS)
+    return next((rows for rows in wrapped if any(isinstance(r, dict) for r in rows)), [value])
 
 
 def _paper_records(paper: dict[str, Any]) -> Iterator[Record]:
@@ -56,10 +56,6 @@ def _sentences(text: list[Any]) -> list[object]:
     """The sentences of AI Hub's news and law, whose paragraphs are lists of objects."""
     parts = (part for paragraph in text for part in _listed(paragraph))
     return [part.get("sentence") if isinstance(part, dict) else part for part in parts]
-
-
-def _is_object(value: object) -> bool:
-    return isinstance(value, dict)
 
 
 def _listed(value: object) -> list[Any]:

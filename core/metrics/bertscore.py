@@ -8,7 +8,7 @@ from core.metrics.rouge import Prf
 
 
 def bertscore(candidate: str, reference: str, embedder: Embedder) -> Prf:
-    """Without idf or rescaling. Neither text may be empty."""
+    """BERTScore without idf or rescaling. Neither text may be empty."""
     import torch
     from bert_score.utils import greedy_cos_idf
 

@@ -31,7 +31,7 @@ class Entailment:
         self._model.to(chosen_device())
 
     def probabilities(self, premise: str, hypothesis: str) -> dict[str, float]:
-        """Of "entailment", "neutral" and "contradiction"."""
+        """The probabilities of "entailment", "neutral" and "contradiction"."""
         import torch
 
         ids = self._tokenizer.encode(premise, hypothesis).ids

@@ -10,6 +10,6 @@ _NOT_RAISED = regex.compile(r"[^\p{No}ㄱ-ㆎ]+")  # NFKC would make 106 of 10�
 
 
 def normalized(text: str) -> str:
-    """Without ligatures, soft hyphens, curly quotes, or wide and no-break forms."""
+    """The text without ligatures, soft hyphens, curly quotes, or wide and no-break forms."""
     text = _INVISIBLE.sub("", text).translate(_PLAIN)
     return str(_NOT_RAISED.sub(lambda part: unicodedata.normalize("NFKC", part[0]), text))

@@ -94,7 +94,7 @@ class Layer(nn.Module):
         return adapt[0](hidden, projected) if adapt else projected
 
     def finish(self, hidden: Tensor, read: Tensor, adapt: Adapt | None = None) -> Tensor:
-        """All that follows the attention, given what it `read`."""
+        """The rest of the layer after the attention, whose output is `read`."""
         attended = self.attended(read)
         hidden = self.attention_norm(hidden + (adapt[1](read, attended) if adapt else attended))
         wide = gelu(self.widen(hidden))
@@ -124,7 +124,7 @@ class Bert(nn.Module):
 
 
 def gelu(inputs: Tensor) -> Tensor:
-    """Transposed, it stays clear of oneDNN, which is slower for a shape that it hasn't seen."""
+    """GELU on the transpose, which avoids oneDNN: that is slower for a shape it hasn't seen."""
     return F.gelu(inputs.mT).mT
 
 

@@ -41,7 +41,7 @@ class Pieces(NamedTuple):
 
 
 class Critic(nn.Module):
-    """Its parameters are the trained ones alone."""
+    """Judges whether a draft is sound. `parameters()` leaves out its frozen model."""
 
     def __init__(self, config: CriticConfig) -> None:
         super().__init__()

@@ -31,8 +31,11 @@ class FrozenLinear(nn.Module):
         return _Product.apply(inputs, self) if inputs.requires_grad else self.in_int8(inputs)
 
     def pack(self, peaks: Tensor) -> None:
-        """A few inputs are far larger than the rest, and would leave them no levels. So the
-        weights take over half of each input's range, as in SmoothQuant (Xiao et al. 2023)."""
+        """Round the weights to int8, after moving half of each input's range into them.
+
+        A few inputs are far larger than the rest, and would otherwise leave them no levels. The
+        method is SmoothQuant (Xiao et al. 2023).
+        """
         self.damping = (
             self.weight.abs().amax(0).clamp_min(1e-6) / peaks.clamp_min(MIN_PEAK)
         ).sqrt()
@@ -44,7 +47,7 @@ class FrozenLinear(nn.Module):
 
     @cached_property
     def transposed(self) -> Any:
-        """Packed, for training's backward pass."""
+        """The transposed weights in int8, for training's backward pass."""
         return _pack(self.weight.T.contiguous())
 
 

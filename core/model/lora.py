@@ -7,7 +7,7 @@ Adapt = nn.ModuleList  # one layer's: for its attention's input and output, and 
 
 
 class LoRA(nn.Module):
-    """It starts at no change."""
+    """A low-rank change to a frozen matrix, which starts at zero."""
 
     def __init__(self, inputs: int, outputs: int, rank: int) -> None:
         super().__init__()

@@ -42,7 +42,7 @@ class Layer(nn.Module):
 
 
 class T5Encoder(nn.Module):
-    """Its first `depth` layers."""
+    """The first `depth` layers of T5's encoder."""
 
     def __init__(self, config: Mapping[str, Any], weights: Weights, depth: int) -> None:
         super().__init__()

@@ -40,7 +40,7 @@ class Settings(UserSettings):
         return self
 
     def refuse_editing(self, model: str) -> None:
-        """For a model that writes its summary outright."""
+        """Refuse the settings of editing, for a model that writes its summary outright."""
         for setting in ("top_n", "threshold", "start", "keywords", "pin", "ban", "max_rounds"):
             if getattr(self, setting) != Settings.model_fields[setting].default:
                 raise InputError(

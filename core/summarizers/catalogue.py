@@ -22,7 +22,7 @@ def editors() -> dict[str, ModelConfig]:
 
 
 def default_model(text: str) -> str:
-    """For an article. A shorter text, such as one sentence, needs its model to be named."""
+    """The default model for an article. A single sentence needs its model to be named."""
     check_text(text, MIN_ARTICLE_WORDS)
     return DEFAULTS[detect_language(text)]
 

@@ -18,7 +18,7 @@ Words = Sequence[str | None]  # None is a placeholder
 
 
 def infer_trace(model: str, text: str, drafts: Sequence[str], summary: str) -> Trace:
-    """The steps keep the drafts' pieces. If the last draft isn't `summary`, that follows it."""
+    """A trace of the oracle's edits from draft to draft, in pieces, ending on `summary`."""
     if _letters(join_pieces(drafts[-1])) != _letters(summary):
         drafts = [*drafts, summary]
     split = [*map(split_pieces, drafts[:-1]), split_pieces(drafts[-1], finished=True)]

@@ -41,7 +41,7 @@ def set_aside(boilerplate: Iterable[Boilerplate]) -> list[SetAside]:
 
 
 def genre_notes(text: str, model: str) -> list[str]:
-    """That the text is not the model's kind, if it isn't."""
+    """A note that the text is not of the model's kind, or none if it is."""
     genre = detect_genre(text)
     if genre in _SUITED and not model.endswith(("-paper", "-law")):
         kind, suited = _SUITED[genre]

@@ -22,7 +22,7 @@ def edit_with(draft: str, policy: object, text: str, max_rounds: int) -> Trace:
 
 
 def trace_of(run: Refinement, model: str, text: str) -> Trace:
-    """A token counts as a copy if `text` has its word exactly once."""
+    """The run as a trace. A token counts as a copy if `text` has its word exactly once."""
     words, steps = split_words(text), record_steps(run.history, [])
     counts = Counter(word.text for word in words)
     sources = {word.text: word for word in words if counts[word.text] == 1}

@@ -159,7 +159,8 @@ def _kind(line: str) -> str | None:
         return None
     sentences = _SENTENCE.findall(line)
     ended = _ends(line)
-    if _CELLS.search(line.removeprefix(_bullet(line)).strip()) and not (ended and words > 12):
+    item = BULLET.sub("", line, count=1) if BULLET.match(line) else line
+    if _CELLS.search(item.strip()) and not (ended and words > 12):
         return "table"
     if len(sentences) > 1 and count_words(sentences[-1]) <= 10 and _is_credit(sentences[-1]):
         return "caption"
@@ -182,11 +183,6 @@ def is_sentence(line: str) -> bool:
 def _ends(line: str) -> bool:
     end = line[-40:]
     return bool(_ENDED.search(end) or (count_words(line) > HEADLINE and _KOREAN_END.search(end)))
-
-
-def _bullet(line: str) -> str:
-    found = BULLET.match(line)
-    return found[0] if found else ""
 
 
 def _is_credit(tail: str) -> bool:

@@ -48,10 +48,6 @@ class Prose:
         return {key: sorted({self.words[p].sentence for p in held}) for key, held in found}
 
     @cached_property
-    def _starts(self) -> list[int]:
-        return [word.start for word in self.words]
-
-    @cached_property
     def pairs(self) -> set[tuple[str, str]]:
         """The folded words that stand side by side in a sentence."""
         return {(a.folded, b.folded) for a, b in pairwise(self.words) if a.sentence == b.sentence}
@@ -81,7 +77,7 @@ class Prose:
 
     def between(self, start: int, end: int) -> range:
         """The positions of the words that start between two offsets."""
-        return range(bisect_left(self._starts, start), bisect_left(self._starts, end))
+        return range(*(bisect_left(self.words, at, key=lambda w: w.start) for at in (start, end)))
 
     def sentence_of(self, position: int) -> range:
         return self.sentences[self.words[position].sentence]

@@ -71,7 +71,7 @@ class Pair(NamedTuple):
 
 
 def read_pairs(corpus: Corpus, split: str) -> list[Pair]:
-    """The same draw every time, so that a larger `rows` finds the smaller one's cache."""
+    """Draw a split's pairs, alike each time, so that a larger `rows` reuses the cache."""
     path = corpus.path or _find(corpus.name, split)
     pairs = list(_pairs(corpus, _rows(corpus, path)))
     if not pairs:
@@ -101,7 +101,7 @@ def _find(name: str, split: str) -> Path:
 
 
 def _rows(corpus: Corpus, path: Path) -> list[Row]:
-    """Those with a text and a summary. The others are counted on standard error."""
+    """The rows with a text and a summary. The others are counted on standard error."""
     try:
         read = load_corpus(path, UNUSED | corpus.columns, MAX_ROWS, MAX_BYTES, corpus.where)
         for field in ("text", "summary"):

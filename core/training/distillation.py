@@ -14,7 +14,7 @@ from core.training.corpora import Pair
 
 
 def distil(pairs: Sequence[Pair], teacher: str, folder: Path) -> list[Pair]:
-    """Each summary is kept in `folder` as soon as it is written."""
+    """Replace the references with a teacher's summaries, saving each in `folder` at once."""
     taught = []
     for text, _, style, columns in tqdm(pairs, "Distilling", unit="article", mininterval=10):
         key = hashlib.sha256(json.dumps([teacher, text]).encode()).hexdigest()

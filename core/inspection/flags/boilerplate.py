@@ -36,7 +36,7 @@ def boilerplate(found: Alignment) -> Iterator[Flag]:
 
 
 def _in_summary(text: str, piece: Boilerplate) -> bool:
-    """A summary may itself be in lines that are no sentences, or have labels such as "Results:"."""
+    """Whether it counts in a summary, which may have bare lines and labels such as "Results:"."""
     labelled = text[piece.start : piece.end].rstrip().endswith((":", "."))
     return piece.kind in {"citation", "notice", "tag"} or (
         piece.kind == "dateline" and not labelled
@@ -56,7 +56,7 @@ def _copied(found: Alignment) -> Iterator[tuple[int, int, str]]:
 
 
 def _dateline(found: Alignment) -> Iterator[tuple[int, int, str]]:
-    """The article's first names, and then a word such as "When" that has a sentence's capital."""
+    """Find a copied dateline: the article's first names, followed by a capital such as "When"."""
     words = found.summary.words
     for i, word in enumerate(words[: DATELINE + 1] if found.positions[:1] == [0] else ()):
         if not word.name:

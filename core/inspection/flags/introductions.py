@@ -30,14 +30,14 @@ def missing_introductions(found: Alignment) -> Iterator[Flag]:
 
 
 def _has_room(summary: Prose, i: int) -> bool:
-    """A headline may use a bare surname, and a summary of one short sentence "the clinic"."""
+    """Whether the summary has room to introduce the word, as a headline has not."""
     if summary.words[i].name:
         return not STOPS.isdisjoint(summary.words[summary.sentence_of(i)[-1]].marks)
     return len(summary.words) >= ROOM or not summary.words[i].content
 
 
 def _opening(found: Alignment) -> Iterator[tuple[int, str]]:
-    """Nothing stands before the summary's first word for it to point back at."""
+    """Flag a first word that points back, as nothing stands before it."""
     for word in found.summary.words[:1]:
         own = found.positions[0] in found.article.sentences[0]  # "It was a dark day"
         now = any(after.folded in _NOW for after in found.summary.words[1:2])  # "This week"

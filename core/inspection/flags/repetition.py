@@ -17,7 +17,7 @@ MAX_EARLIER = 20  # earlier positions of a word that are tried
 
 
 def repetitions(found: Alignment) -> Iterator[Flag]:
-    """Each flag is on the second occurrence."""
+    """Flag each repeated word or phrase, on its second occurrence."""
     said = [word.folded for word in found.summary.words]
     written = [word.folded for word in found.article.words]
     yield from _stutters(found)

@@ -25,7 +25,7 @@ Pieces = Sequence[Sequence[int]]  # of each word of a text
 
 
 class Prefix(NamedTuple):
-    """A batch of passages, read."""
+    """A batch of passages after the model has read them, for drafts to attend to."""
 
     passages: Sequence[Passage]
     states: Tensor  # (passages, words, d)

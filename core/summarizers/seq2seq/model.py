@@ -75,7 +75,7 @@ class Seq2SeqModel:
         return {"input_ids": ids.where(ids >= 0, self.pad), "attention_mask": (ids >= 0).long()}
 
     def write(self, articles: Sequence[Any], least: int, most: int, beams: int = 1) -> Any:
-        """For each article's tokens, a list of from `least` to `most` tokens."""
+        """For each article's tokens, a summary of `least` to `most` tokens."""
         config = copy.deepcopy(self.network.generation_config)
         # As totals, which count the start token: `generate` warns when it has both kinds of limit.
         config.min_length, config.min_new_tokens = least + 1, None

@@ -96,7 +96,7 @@ class Validation(TrainerCallback):
 
     @torch.no_grad()
     def _measure(self, step: int) -> Validated:
-        """ROUGE is of greedy summaries, of up to twice the length of the longest reference."""
+        """The loss, and the ROUGE of greedy summaries up to twice the longest reference."""
         network, loss, tokens, scores = self.model.network.eval(), 0.0, 0, []
         for batch in self.batches:
             rows, articles, summaries = zip(*batch, strict=True)
