@@ -18,7 +18,7 @@ MAX_FILE_BYTES = 50 * MEGABYTE
 
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp949", "cp1252"]
 # Mac Roman's quotes, dashes and accents, as Windows-1252 reads them. The library confuses the two.
-_MAC_ROMAN = re.compile(r"[a-z][.,!?]?[ÉÐÑÒÓÔÕŽŸ]|Õs\b|Ò[A-Z][a-z]| [ÐÑ] |[a-z][‡ˆ‰Š][a-z]")
+_MAC_ROMAN = re.compile(r"[a-z][.,!?]?[ÉÐÑÒÓÔÕŽŸ]|Õs\b|Ò[A-Z][a-z]| [ÐÑ] |[A-Za-z][‡ˆ‰Š‹Ÿ][a-z]")
 _BINARY = re.compile(r"\x00|\A%PDF-")
 
 

@@ -39,6 +39,7 @@ _MARKDOWN = regex.compile(
 _STRUCK_RUN = (  # some corpora put <s> around each sentence, from the first
     r"(?<![\w~])~~[^\s~](?:[^~\n]|\n(?!\n)){0,2000}(?<!\s)~~(?!~)"
     r"|(?:<del>|<strike>|<s>(?<!\A<s>|</s>\s{0,9}<s>))[^<>]{0,2000}</(?:del|strike|s)>"
+    r"|(?:.\u0336)++"  # a stroke over each letter, where there is no markup
 )
 _STRUCK = regex.compile(rf" (?:{_STRUCK_RUN})(?=[\s,.])|{_STRUCK_RUN}")
 _RAISED = regex.compile(r"<sup>(?<=(.{0,5})<sup>)([^<>]{1,20})</sup>")

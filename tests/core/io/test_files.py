@@ -44,7 +44,14 @@ def test_utf8_is_not_taken_for_an_encoding_that_it_also_fits(tmp_path, text):
 
 
 @pytest.mark.parametrize(
-    "said", ["The town’s ferry", "A “new” ferry", "The café ferry", "Ferries — all of them —"]
+    "said",
+    [
+        "The town’s ferry",
+        "A “new” ferry",
+        "The café ferry",
+        "Ferries — all of them —",
+        "A Zürich ferry",
+    ],
 )
 def test_mac_roman_is_refused_by_name(tmp_path, said):
     text = f"{said} sailed on Monday, and nobody came to see it go."

@@ -61,6 +61,10 @@ def test_a_page_that_is_filed_under_opinion_is_one():
         '<span style="text-decoration: line-through">not</span>',
         '<span style="color: red; DISPLAY:none">not</span>',
         '<span class="gone">not</span>',
+        '<em class="cut">not</em>',
+        '<span id="old">not</span>',
+        '<span class="spoken">not</span>',
+        *(f'<span style="{s}">not</span>' for s in ["opacity: 0", "font-size:0px", "left:-9999px"]),
         "<span hidden>not</span>",
         '<span role="tooltip">not</span>',
         "<span><a>Ana Ide</a><a>Port to shut</a> <a>Fares to rise</a></span>",
@@ -68,12 +72,20 @@ def test_a_page_that_is_filed_under_opinion_is_one():
 )
 def test_what_a_reader_cannot_see_is_no_text(unseen):
     sheet = "<style>.gone, .tab {display: none} .tab.on {display: inline}"
+    sheet += " em.cut, b.wide, #old {display: none} .spoken {clip: rect(0, 0, 0, 0)}"
     sheet += " @media print { .wide {display: none} }</style>"
     marked = f'will {unseen} <span class="tab on">dredge</span> <span class="wide">the</span>'
     assert sentences(page(above=sheet).replace("will dredge the", marked)) == ALL
 
 
-@pytest.mark.parametrize("struck", ["~~not~~", "<del>not</del>", "<s>not</s>"])
+def test_text_that_fades_in_or_is_only_pale_is_read():
+    pale = page().replace("dredge the", '<span style="opacity: 0.6">dredge</span> the')
+    assert sentences(pale.replace("<p>", '<p style="opacity: 0">')) == ALL
+
+
+@pytest.mark.parametrize(
+    "struck", ["n\u0336o\u0336t\u0336", "~~not~~", "<del>not</del>", "<s>not</s>"]
+)
 @pytest.mark.parametrize("heading", ["", "# Dredging\n\n"], ids=["plain", "markdown"])
 def test_struck_text_in_a_text(struck, heading):
     marked = TEXT.replace("will dredge", f"will {struck} dredge").replace("May,", f"May {struck},")
@@ -84,6 +96,7 @@ def test_struck_text_in_a_text(struck, heading):
     ("marked", "plain"),
     [
         ("<p>It is 4 × 10<sup>6</sup> m<sup>3</sup>.</p>", "It is 4 × 10⁶ m³."),
+        ('<p>It is 10<span style="vertical-align: super">6</span>.</p>', "It is 10⁶."),
         ("It is 10<sup>-3</sup> on the 4<sup>th</sup>.", "It is 10⁻³ on the 4th."),
         ("It rose in 2019<sup>3</sup>.", "It rose in 2019[3]."),
         ("Elm&#39;s Docks &amp;amp; Quays", "Elm's Docks & Quays"),
