@@ -36,10 +36,11 @@ test: install
 	$(BIN)/python -m pytest -n 2 --dist loadfile
 
 # The quick tests, which need no browser and train no model.
-FAST := core/editing core/io core/text core/inspection core/metrics/test_rouge.py \
-	core/model/test_stored_checkpoints.py app/cli/test_cli.py app/cli/test_stored.py
+FAST := core/editing core/io core/text core/metrics/test_rouge.py \
+	core/model/test_stored_checkpoints.py app/cli/test_stored.py
+SLOW := core/io/test_fuzz.py core/text/test_pasted.py
 test-fast: install
-	$(BIN)/python -m pytest $(FAST:%=tests/%)
+	$(BIN)/python -m pytest $(FAST:%=tests/%) $(SLOW:%=--ignore=tests/%)
 
 # Only the two checkers of assets/ need Node.
 lint: install node_modules/.installed
