@@ -24,6 +24,7 @@ commands = typer.Typer()
 @commands.command()
 def sheet(folder: Path, sentences: int = 40) -> None:
     lines, key, rows = [], list[str](), iter(corpus_rows("en/cnn_cased.test"))
+    folder.mkdir(parents=True, exist_ok=True)
     while len(key) < sentences:
         trace = editksum.summarize(next(rows).text, check=False)
         found = align(trace.text, trace.summary)
@@ -36,19 +37,16 @@ def sheet(folder: Path, sentences: int = 40) -> None:
                 lines += [f"{letter} {edit.kind}: {edit.words}" for letter, edit in edits.items()]
                 named = flag.edit and flag.edit.undone
                 key.append(next((k for k, edit in edits.items() if edit.undone == named), "?"))
-    folder.mkdir(parents=True, exist_ok=True)
-    (folder / "sheet.txt").write_text("\n".join(lines), encoding="utf-8")
-    (folder / "key.json").write_text(json.dumps(key), encoding="utf-8")
+        (folder / "sheet.txt").write_text("\n".join(lines), encoding="utf-8")
+        (folder / "key.json").write_text(json.dumps(key), encoding="utf-8")
 
 
 @commands.command()
 def count(folder: Path) -> None:
     labels = dict(map(str.split, (folder / "labels.txt").read_text("utf-8").strip().splitlines()))
     key = json.loads((folder / "key.json").read_bytes())
-    right, sound = (
-        sum(k in labels[str(n)] for n, k in enumerate(key)),
-        [*labels.values()].count("-"),
-    )
+    right = sum(letter in labels[str(n)] for n, letter in enumerate(key))
+    sound = [*labels.values()].count("-")
     print(f"Of {len(key)} flags, {right} name an edit at fault; {sound} are on a sound sentence.")
 
 

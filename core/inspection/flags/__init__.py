@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from core.editing.trace import Trace
 from core.errors import ModelUnavailable
 from core.inspection.flags.boilerplate import boilerplate
-from core.inspection.flags.critic import criticised, has_critic
+from core.inspection.flags.critic import criticised
+from core.inspection.flags.cut_off import cut_off
 from core.inspection.flags.editing import lost_keywords, not_converged
 from core.inspection.flags.introductions import missing_introductions
 from core.inspection.flags.kinds import MEANINGS, Flag, flag_words
-from core.inspection.flags.korean import korean_cuts
 from core.inspection.flags.names import unsupported_names
 from core.inspection.flags.negation import negations
 from core.inspection.flags.numbers import unsupported_numbers
@@ -25,6 +25,7 @@ _RULES = (
     negations,
     missing_introductions,
     boilerplate,
+    cut_off,
 )
 
 
@@ -38,13 +39,10 @@ def find_flags(
     found, notes = align(text, summary), []
     flags = [flag for rule in _RULES for flag in rule(found)]
     flags += _unsupported_claims(found, claims)
-    if not has_critic(found.article.language):
-        flags += korean_cuts(found)
-    elif claims:
-        try:
-            flags += criticised(found, claims, trace)
-        except ModelUnavailable as error:
-            notes.append(f"Grammar and meaning were not checked. {error}")
+    try:
+        flags += criticised(found, claims, trace)
+    except ModelUnavailable as error:
+        notes.append(f"Grammar and meaning were not checked. {error}")
     if not count_words(summary):
         flags.append(Flag(kind="empty", start=0, end=len(summary), message=MEANINGS["empty"]))
     if trace is not None:

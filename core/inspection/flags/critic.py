@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from core.editing.trace import Trace
+from core.errors import ModelUnavailable
 from core.inspection.flags.kinds import EDITS, Flag, Kind, flag_words
 from core.inspection.flags.undoing import faulty_edit
 from core.metrics.faithfulness import Claim
@@ -23,14 +24,10 @@ FAULTS: dict[str, tuple[Kind, str]] = {  # by the critic's label
 }
 
 
-def has_critic(language: Language) -> bool:
-    return (CHECKPOINTS / f"{language}-critic").is_dir()
-
-
 def criticised(found: Alignment, claims: Sequence[Claim], trace: Trace | None) -> Iterator[Flag]:
     """Each sentence is judged against its claim's passages. With steps, a flag names its edit."""
     article, summary = found.article, found.summary
-    for sentence, claim in zip(summary.sentences, claims, strict=True):
+    for sentence, claim in zip(summary.sentences, claims, strict=False):
         passages = [article.text[start:end] for start, end in claim.passages]
         said = summary.said(sentence)
         if not passages or _unpunctuated(said) in map(_unpunctuated, passages):
@@ -53,9 +50,11 @@ def criticised(found: Alignment, claims: Sequence[Claim], trace: Trace | None) -
 
 @recent(256)
 def _judge(language: Language, source: str, draft: str) -> dict[str, float]:
+    if not (CHECKPOINTS / (name := f"{language}-critic")).is_dir():
+        raise ModelUnavailable(f"There is no checkpoint {name}.")
     from core.model.critic import load_critic
 
-    return load_critic(f"{language}-critic").judge([(_words(source), _words(draft))])[0]
+    return load_critic(name).judge([(_words(source), _words(draft))])[0]
 
 
 def _words(text: str) -> list[str]:

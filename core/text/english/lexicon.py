@@ -27,7 +27,6 @@ AUXILIARIES = word_set(
     " isn't aren't wasn't weren't hasn't haven't hadn't doesn't don't didn't won't wouldn't can't"
     " cannot couldn't shouldn't wo ca 're 've 'll 'd 'm"
 )
-BE = word_set("is are was were be been being")
 NEGATIONS = word_set("not no never nor neither none nobody nothing n't without")
 REPORTING_VERBS = word_set(
     "said says say told tells tell claimed claims believe believes believed think thinks thought"

@@ -54,6 +54,8 @@ def flagged(summary, text=TEXT):
         ("The old hospital won't shut down in March.", "negation", "won't"),
         ("Mayor Duncan Reay attended the opening.", "negation", "attended"),
         ("Varga said she had had some help from the council.", "negation", "help"),
+        ("Varga opened a clinic in", "ungrammatical", "Varga opened a clinic in"),
+        ("Varga opened a clinic. The old hospital", "ungrammatical", "The old hospital"),
     ],
 )
 def test_an_error_gets_its_one_flag_on_its_span(summary, kind, span):

@@ -1,13 +1,15 @@
 """The flags for what an editor does wrong when it shortens, and blame on Korean compounds."""
 
+from functools import partial
+from types import SimpleNamespace
+
 import pytest
 
 from core.editing.trace import Trace
 from core.inspection.blame import assign_blame
 from core.inspection.flags import find_flags
-from core.inspection.flags.korean import korean_cuts
-from core.metrics.faithfulness import judge_claims
-from core.text.alignment import align
+from core.metrics.faithfulness import Claim, judge_claims
+from core.recent import forget_texts
 
 TEXT = """By Ana Ide
 Updated 4 May 2031, 09:10
@@ -100,18 +102,27 @@ def test_in_a_long_summary_a_description_needs_its_introduction(first, flags):
     assert found == [("missing_introduction", word) for word in flags]
 
 
-@pytest.mark.parametrize(
-    ("summary", "kinds"),
-    [
-        ("낡은 시립도서관을 내년 봄에 헐고 새로 짓는다.", ["ungrammatical"]),
-        ("해솔시는 낡은 시립도서관을.", ["ungrammatical"]),
-        ("공사는 3월에 시작된다.", ["changed_meaning"]),
-        ("시장이 공사비를 부풀렸다.", ["changed_meaning"]),
-        ("해솔시는 시립도서관을 헐고 새로 짓는다.", []),
-    ],
-)
-def test_korean(summary, kinds):
-    assert [flag.kind for flag in korean_cuts(align(KOREAN, summary))] == kinds
+def test_korean_is_judged_by_its_own_critic_and_a_note_says_if_there_is_none(monkeypatch, tmp_path):
+    summary, source, asked = "공사는 3월에 시작된다.", KOREAN.splitlines()[1], []
+    passage = KOREAN.index(source), KOREAN.index(source) + len(source)
+    claims = [Claim(start=0, end=len(summary), score=100, supported=True, passages=[passage])]
+
+    def judge(name, pairs):
+        asked.append((name, *map(" ".join, *pairs)))
+        return [{"ok": 0.01, "broken": 0.09, "false": 0.9}]
+
+    def load(name):
+        return SimpleNamespace(judge=partial(judge, name))
+
+    monkeypatch.setattr("core.inspection.flags.critic.CHECKPOINTS", tmp_path)
+    monkeypatch.setattr("core.model.critic.load_critic", load)
+    note = "Grammar and meaning were not checked. There is no checkpoint ko-critic."
+    assert find_flags(KOREAN, summary, claims=claims) == ([], [note])
+    (tmp_path / "ko-critic").mkdir()
+    [flag], notes = find_flags(KOREAN, summary, claims=claims)
+    forget_texts()
+    assert (flag.kind, notes) == ("changed_meaning", [])
+    assert asked == [("ko-critic", source.replace(".", " ."), summary.replace(".", " ."))]
 
 
 def test_korean_blame_matches_a_compound_with_its_parts():

@@ -98,7 +98,7 @@ def test_without_the_critic_a_shortening_is_scored_and_a_note_says_what_is_missi
         raise ModelUnavailable(f"{name} could not be loaded.")
 
     monkeypatch.setattr("core.model.critic.load_critic", missing)
-    row = inspected("Doctor Helen Varga opened a clinic in Skerrow on")
+    row = inspected("Doctor Helen Varga opened a clinic in Skerrow on.")
     assert (row.scores["faithfulness"], row.flags) == (100, [])
     assert row.notes == ["Grammar and meaning were not checked. en-critic could not be loaded."]
 

@@ -17,6 +17,7 @@ from trace_checks import assert_true_trace
 
 from core.editing.imitation import gather_labels
 from core.errors import InputError
+from core.inspection.inspection import inspect_trace
 from core.metrics.rouge import rouge
 from core.model.config import WEIGHTS_FILE, AnchoredConfig, make_config
 from core.model.critic import load_critic
@@ -109,6 +110,9 @@ min_words = 1"""
         assert trace.steps[-1].tokens[1].tail
         again = rewriter.summarize(row["text"], Settings(check=False), trace.steps[-1].tokens)
         assert again.steps[0].tokens[1].tail and again.summary == trace.summary
+    seen = inspect_trace(1, trace, row["summary"], rewriter, full=False)
+    assert not seen.blame.words and seen.blame.oracle.scores["rouge1"] > 50
+    assert not {"repetition", "lost_keyword"} & {flag.kind for flag in seen.flags}
 
 
 def test_a_killed_run_resumes_to_the_same_weights(toy, monkeypatch):
