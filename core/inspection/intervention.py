@@ -7,7 +7,7 @@ import numpy as np
 from core.editing.trace import Trace, TraceToken
 from core.errors import InputError
 from core.inspection.history import whole_words
-from core.model.selection.typed import anchor_words
+from core.text.alignment import anchor_words
 from core.text.article import read_article
 from core.text.language import WORDING, detect_language
 from core.text.tails import split_article

@@ -17,10 +17,10 @@ from core.model.checkpoint import load_checkpoint
 from core.model.decoding import MAX_DRAFT
 from core.model.selection.constraints import UNCONSTRAINED, Constraints, find_constraints
 from core.model.selection.keywords import Candidates
-from core.model.selection.typed import anchor_words
 from core.recent import recent
 from core.summarizers.base import Settings, check_text
 from core.summarizers.pasted import genre_notes, set_aside
+from core.text.alignment import anchor_words
 from core.text.article import Article, read_article, sources
 from core.text.hyphens import join_broken_words, join_korean_words
 from core.text.language import language_warning

@@ -4,15 +4,23 @@
 """
 
 import heapq
+import operator
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
+
+from core.editing.draft import Content
 from core.recent import recent
+from core.text.article import Article
 from core.text.language import detect_language
 from core.text.prose import Prose, ProseWord, read_prose
 from core.text.summary import read_summary
+from core.text.tails import split_like
+from core.text.wording import plain
+from core.text.words import fold
 
 MAX_SOURCES = 8  # the article's sentences that one of the summary's is tried against
 MAX_HOLDERS = 200  # of one word, that get its vote
@@ -21,6 +29,7 @@ BEAM = 40  # alignments that the search keeps, and positions that it tries for o
 # What a jump costs: forward, for each word passed over, backward, and to another sentence.
 _SKIP, _SKIP_EACH, _BACK, _LEAP = 0.6, 0.02, 2.2, 3.6
 SURE = 10.0  # a gain that is worth any jump
+MIN_SHARED, SHARED_GAIN = 3, 0.3  # a sentence that has so many of the words gains this for each
 
 Offers = Mapping[int, float]  # the source positions that a word may take, each with its gain
 Positions = tuple[int | None, ...]
@@ -48,10 +57,37 @@ def _jump(sentence: Sequence[int], last: int, position: int) -> float:
     if last < 0:
         return 0.05 if position and sentence[position - 1] == sentence[position] else 0.0
     if sentence[last] != sentence[position]:
-        return _SKIP if position == last + 1 else _LEAP
+        leap = _LEAP if position > last else _LEAP + 0.001  # in a tie, the source's order wins
+        return _SKIP if position == last + 1 else leap
     if position <= last:
         return _BACK
     return 0.0 if position == last + 1 else _SKIP + _SKIP_EACH * (position - last)
+
+
+def anchor(
+    article: Article,
+    words: Sequence[str],
+    scores: np.ndarray | float = 0,
+    alike: Callable[[str, str], bool] = operator.eq,
+) -> list[Content]:
+    """The words as a draft, each at a source position if the article has one left for it.
+
+    A sentence that has many of the words is preferred, and then a position with a high score.
+    """
+    source, target = [fold(word) for word in article.words], [fold(word) for word in words]
+    shared = np.bincount(article.sentence, np.isin(source, target) & article.content)
+    share = shared / np.maximum(np.bincount(article.sentence, article.content), 1)
+    likeness = np.where(shared >= MIN_SHARED, shared * share**0.5, 0)
+    gains = (SURE + scores + SHARED_GAIN * likeness[article.sentence]).tolist()
+    order = sorted(range(len(source)), key=lambda position: -gains[position])
+    offers = {word: {p: gains[p] for p in order if alike(source[p], word)} for word in set(target)}
+    positions = best_positions((offers[w] for w in target), article.sentence.tolist(), once=True)
+    return article.respell(zip(words, positions, strict=True))
+
+
+def anchor_words(article: Article, scores: np.ndarray, typed: str) -> list[Content]:
+    """The keywords that a user typed as a draft, in the article's own tokens."""
+    return anchor(article, split_like(typed, set(map(plain, article.words))), scores)
 
 
 @dataclass

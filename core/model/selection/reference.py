@@ -1,17 +1,14 @@
 """A reference summary in terms of its article: word by word, or as an extract of clauses."""
 
-import operator
 from collections import Counter
-from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from core.editing.draft import Content
 from core.model.selection.planning import Gains, Plan, best_plans
-from core.text.alignment import SURE, best_positions
-from core.text.article import Article, read_article
+from core.text.alignment import anchor
+from core.text.article import read_article
 from core.text.language import Language
-from core.text.words import fold
 
 
 class Reference:
@@ -25,7 +22,7 @@ class Reference:
 
     def aligned(self) -> list[Content]:
         """Its words, each at its source position if it has one."""
-        return anchor_reference(self.article, self.summary.words)
+        return anchor(self.article, self.summary.words)
 
     def projections(self) -> list[Plan]:
         """The extracts of the article that share most n-grams with it, best first."""
@@ -44,16 +41,3 @@ class Reference:
             if article.content[last] and self._grams[gram] in where:
                 votes[article.sentence[last], where[self._grams[gram]]] += 1
         return positions[np.argsort(votes.argmax(1)[article.sentence[positions]], kind="stable")]
-
-
-def anchor_reference(
-    article: Article, words: Sequence[str], alike: Callable[[str, str], bool] = operator.eq
-) -> list[Content]:
-    """The reference's words, each at a source position if the article has one left for it."""
-    source, target = [fold(word) for word in article.words], [fold(word) for word in words]
-    # The search tries the first positions that it is offered: those in the sentences most alike.
-    shared = np.bincount(article.sentence, np.isin(source, target) & article.content)
-    order = np.argsort(-shared[article.sentence], kind="stable").tolist()
-    offers = ({p: SURE for p in order if alike(source[p], word)} for word in target)
-    positions = best_positions(offers, article.sentence.tolist(), once=True)
-    return article.respell(zip(words, positions, strict=True))

@@ -8,7 +8,8 @@ import numpy as np
 from core.editing.draft import Content
 from core.model.selection.chains import as_chain
 from core.model.selection.keywords import BIGRAM, EXTRACT, LINKS, UNIGRAM
-from core.model.selection.reference import Reference, anchor_reference
+from core.model.selection.reference import Reference
+from core.text.alignment import anchor
 from core.text.article import sources
 from core.training.anchored.headlines import chain_of, kept, same_word, spelt_out
 
@@ -31,7 +32,7 @@ def aligned_targets(reference: Reference) -> Targets:
 def headline_targets(reference: Reference) -> Targets:
     """As `aligned_targets`, but a word is also aligned with its other tenses and long forms."""
     article, labels = reference.article, _overlap_labels(reference)
-    aligned = anchor_reference(article, spelt_out(reference.summary.words), same_word)
+    aligned = anchor(article, spelt_out(reference.summary.words), alike=same_word)
     labels[:, UNIGRAM] = labels[:, EXTRACT] = article.mask(kept(article, sources(aligned)))
     return Targets(labels, reference.aligned(), chain_of(article, aligned))
 

@@ -15,11 +15,11 @@ from core.model.anchored.policy import order_by_votes
 from core.model.backbone import plan_windows
 from core.model.config import CONFIG_FILE, WEIGHTS_FILE
 from core.model.decoding import fill_surest_first
-from core.model.selection.typed import anchor_words
 from core.paths import CHECKPOINTS
 from core.recent import forget_texts
 from core.summarizers import catalogue
 from core.summarizers.base import MAX_CHARACTERS, Settings
+from core.text.alignment import anchor_words
 from core.text.article import read_article
 from core.text.words import count_words
 

@@ -22,11 +22,12 @@ from core.metrics.rouge import rouge
 from core.model.config import WEIGHTS_FILE, AnchoredConfig, make_config
 from core.model.critic import load_critic
 from core.model.selection.keywords import ContentWords
-from core.model.selection.reference import Reference, anchor_reference
+from core.model.selection.reference import Reference
 from core.model.selection.sentences import SentencePlan
 from core.paths import ROOT
 from core.summarizers import catalogue
 from core.summarizers.base import Settings
+from core.text.alignment import anchor
 from core.text.article import read_article
 from core.training import examples, stage
 from core.training.anchored.imitation import oracle_labels
@@ -179,7 +180,7 @@ def test_a_projected_target_drops_clauses_and_has_the_reference_s_order():
 
 def test_a_reference_is_tied_to_its_runs_in_the_article():
     article, _ = read_article("The mayor of the town opened the bridge", "en")
-    tied = anchor_reference(article, "mayor opens the bridge".split())
+    tied = anchor(article, "mayor opens the bridge".split())
     assert tied == [("mayor", 1), ("opens", None), ("the", 6), ("bridge", 7)]
 
 
