@@ -69,4 +69,4 @@ def _root(word: str) -> str:
     """What "won" and "wins" have in common. It is empty for a function word or a mark."""
     word = IRREGULAR.get(fold(word), fold(word))
     [lexeme] = RULES[detect_language(word)].lexemes([Word(word, 0, len(word))])
-    return lexeme.key if lexeme.content else ""
+    return lexeme.key if lexeme.content and not is_mark(word) else ""

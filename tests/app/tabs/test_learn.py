@@ -153,7 +153,7 @@ def headline(draft, target):
 
 def test_a_diagnosis_tells_repeats_inventions_and_finds_apart():
     trace = headline("union agreed to", "union agrees to resume talks talks to to strike union")
-    assert diagnose(trace, "Port talks resume") == Diagnosis(
+    assert diagnose(trace, "Port: talks resume") == Diagnosis(
         every_edit=False,
         repeated=["union", "to", "talks"],
         at_once=["talks", "to"],
