@@ -6,7 +6,7 @@ from markupsafe import Markup
 from app.assets import exports_of, module_scripts, stylesheets
 from core.editing.trace import Trace
 
-PLAYER_STYLES = "shared/base.css", "shared/player.css"
+PLAYER_STYLES = "shared/base.css", "shared/parts.css", "shared/player.css"
 _PLAYER = "shared/player.js"
 _POLICY = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'"
 _STYLE = """

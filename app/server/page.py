@@ -28,7 +28,6 @@ MASTHEAD = h.header[
 ]
 TAB_STYLES = stylesheets(
     *PLAYER_STYLES,
-    "shared/parts.css",
     *(f"{name}/{name}.css" for name in ("summarize", "learn", "compare", "inspect", "results")),
 )
 # The system's fonts, and the page's colour while it loads. page.css sets Gradio's other colours.

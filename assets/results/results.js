@@ -80,7 +80,7 @@ function section([name, { title, method, claim, reason, columns, rows }]) {
   return card(`result-${name}`, null, [
     h("h2", title),
     hint(method),
-    h("p.caveat", h("b", claim), " ", reason),
+    h("p.caveat.ui-quote", h("b", claim), " ", reason),
     series && chart(title, series, layout),
     scroller(title, cells),
   ]);

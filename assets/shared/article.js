@@ -1,8 +1,13 @@
 /* The player's article, with its keywords and the sources of the draft's words. */
-import { focusable, h, marked, scrolling } from "./dom.js";
-import { bestScore } from "./steps.js";
+import { focusable, h, language, marked, scrolling } from "./dom.js";
+import { card, hint } from "./parts.js";
+import { bestScore, word } from "./steps.js";
 
 const SET_ASIDE = "Grey text isn’t prose, so rules set it aside before the model read the article.";
+
+/** The frame in which an article scrolls. */
+export const articlePane = (text, content) =>
+  h("div.ek-article.ui-prose", { ...focusable("Article text"), lang: language(text) }, content);
 
 export class Article {
   /**
@@ -17,29 +22,18 @@ export class Article {
       [...words, ...sourced, ...(trace.keywords ?? [])].map((span) => [span.start, span]),
     );
     const aside = trace.set_aside ?? [];
+    const shade = (score) => ({ style: `--ek-score: ${score / best}`, title: `Keyword, score ${score.toFixed(2)}` });
     const wrap = (piece, [{ start, score, kind }]) => {
       if (kind) return h("span.ek-set-aside", { title: `Set aside: ${kind}` }, piece);
-      const mark = h(
-        score == null ? "span.ek-source" : "mark.ek-source.ek-keyword",
-        { "data-start": start },
-        piece,
-      );
-      if (score != null) {
-        mark.style.setProperty("--ek-score", `${score / best}`);
-        mark.title = `Keyword, score ${score.toFixed(2)}`;
-      }
+      const mark = score == null ? h("span.ek-source", piece) : h("mark.ek-source.ek-keyword", shade(score), piece);
+      mark.dataset.start = start;
       this.marks.set(start, mark);
       return mark;
     };
-    this.pane = h(
-      "div.ek-article",
-      focusable("Article text"),
-      marked(trace.text, [...spans.values(), ...aside], wrap),
-    );
-    const scale = h("span.ek-scale", "keyword score 0", h("span.ek-ramp"), best.toFixed(2));
-    const head = h("div.ek-head", h("h2.ek-heading", "Article"), trace.keywords?.length > 0 && scale);
-    const grey = aside.length > 0 && h("p.ek-aside-key", SET_ASIDE);
-    this.card = h("div.ek-card.ek-reading", head, this.pane, grey);
+    this.pane = articlePane(trace.text, marked(trace.text, [...spans.values(), ...aside], wrap));
+    const scale = hint("keyword scores ", [0, best / 2, best].map((score) => word(score.toFixed(2), "keyword", shade(score))));
+    const head = h("div.ui-row.ui-head", h("h2.ek-heading", "Article"), trace.keywords?.length > 0 && scale);
+    this.card = card("ek-reading", null, head, this.pane, aside.length > 0 && hint(SET_ASIDE));
   }
 
   underline(tokens) {

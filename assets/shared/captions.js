@@ -1,7 +1,8 @@
 /* What the player says of a step, of a word and of the summary. */
 import { checkReport, overruling } from "./check.js";
 import { constraintsOf } from "./constraints.js";
-import { count, facts, h } from "./dom.js";
+import { count, facts, h, language } from "./dom.js";
+import { card, doubt } from "./parts.js";
 import { someWords, summaryLength } from "./steps.js";
 
 export const PARTICIPLES = {
@@ -105,12 +106,12 @@ export function summaryCard(trace, steps, footnotes) {
     ["Stopped because", STOPS[trace.stop_reason]],
   ];
   const notes = [`${[`Made by ${trace.model}`, ...constraintsOf(trace.settings)].join("; ")}.`, HEADS[trace.heads], ...footnotes];
-  return h("div.ek-card.ek-result", [
+  return card("ek-result", null, [
     h("h2.ek-heading", "Summary"),
-    trace.notes?.map((note) => h("p.ek-caution", { role: "note" }, note)),
-    trace.summary ? h("p.ek-summary", trace.summary) : h("p.ek-summary.ek-empty", "No words are left."),
+    trace.notes?.map((note) => doubt(note)),
+    h("p.ek-summary", { lang: language(trace.summary) }, trace.summary || h("span.ek-empty", "No words are left.")),
     checkReport(trace),
     facts(costs.filter(([, value]) => value != null)),
-    h("p.ek-notes", notes.filter(Boolean).join(" ")),
+    h("p.ek-notes.ui-hint", notes.filter(Boolean).join(" ")),
   ]);
 }

@@ -49,9 +49,9 @@ export function checkReport({ text, checks = [], steps = [], heads, settings }) 
   if (!checks.length) return null;
   const sentence = ({ start, end, drafts, copied }) =>
     h("li", [
-      h("p.ek-checked", excerpt(text, start, end)),
+      h("p.ek-checked.ui-hint", excerpt(text, start, end)),
       h("ul", drafts.map(checkedDraft)),
-      copied && h("p.ek-copied", `No draft passed. ${BY_RULE} copied this sentence’s clauses.`),
+      copied && h("b.ek-copied", `No draft passed. ${BY_RULE} copied this sentence’s clauses.`),
     ]);
   const scale = checks.some(({ drafts }) => drafts.some(({ score }) => score != null))
     ? "A score is the log-probability that a language model gave to the draft’s least likely " +
@@ -59,9 +59,9 @@ export function checkReport({ text, checks = [], steps = [], heads, settings }) 
     : "The percentage is how sure a second model, the critic, is that the draft is grammatical " +
       "and true to its sentence. A draft that only copies isn’t shown to it.";
   return h("details.ek-check", [
-    h("summary", checkOutcome(checks)),
+    h("summary", h("b", checkOutcome(checks))),
     h("ol", checks.map(sentence)),
-    h("p.ek-notes", scale),
+    h("p.ui-hint", scale),
   ]);
 }
 
@@ -79,8 +79,8 @@ function checkedDraft({ text, probability, score, refused, repairs }) {
   const verdict = refused == null ? h("b", "Accepted") : [h("b", "Refused"), `: ${refused}`];
   const sure = probability != null && ` · ${Math.round(100 * probability)}% sound`;
   const judged = score != null && ` · score ${score.toFixed(2).replace("-", "−")}`;
-  return h(refused == null ? "li.ek-accepted" : "li.ek-refused", [
-    text ? h("p.ek-tried", text) : h("p.ek-tried.ek-empty", "No words"),
-    h("p.ek-verdict", verdict, sure, judged, repairs && " · the model’s repair of the refused draft"),
+  return h(refused == null ? "li.ui-quote" : "li.ui-quote.ek-refused", [
+    h("p.ek-tried.ui-prose", text || h("span.ek-empty", "No words")),
+    h("p.ek-verdict.ui-hint", verdict, sure, judged, repairs && " · the model’s repair of the refused draft"),
   ]);
 }

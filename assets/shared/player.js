@@ -2,12 +2,13 @@
  *
  *     const player = new EditPlayer(element, trace, { autoplay: true });
  *
- * It needs player.css, and base.css.
+ * It needs base.css, parts.css and player.css.
  */
 import { Article, reveal } from "./article.js";
 import { constraintCaption, describe, PARTICIPLES, story, summaryCard } from "./captions.js";
 import { ruleCaption } from "./check.js";
 import { h, hasModifier, language, put, reducedMotion } from "./dom.js";
+import { button, card, doubt } from "./parts.js";
 import { Stage } from "./stage.js";
 import { readSteps, STEP_NAMES, stepName, word } from "./steps.js";
 
@@ -21,9 +22,9 @@ const ICONS = {
   pause: "M6.5 5h4v14h-4zM13.5 5h4v14h-4z",
 };
 
-function setIcon(button, icon, label) {
-  button.innerHTML = `<svg viewBox="0 0 24 24" aria-hidden="true"><path d="${ICONS[icon]}"/></svg>`;
-  button.title = button.ariaLabel = label;
+function setIcon(control, icon, label) {
+  control.innerHTML = `<svg viewBox="0 0 24 24" aria-hidden="true"><path d="${ICONS[icon]}"/></svg>`;
+  control.title = control.ariaLabel = label;
 }
 
 /** @param {ReadStep[]} steps */
@@ -31,14 +32,8 @@ function timeline(steps, go) {
   const ticks = steps.map((step, i) => {
     const size = step.op === "start" ? step.tokens.length : step.changed.length;
     const sign = { delete: "−", reposition: "⇄ ", placeholder: "+" }[step.op] ?? "";
-    const attributes = {
-      tabindex: -1,
-      title: stepName(step),
-      "data-op": step.op,
-      onclick: () => go(i),
-    };
-    const name = h("span.ek-tick-name", STEP_NAMES[step.op]);
-    return h("button.ek-tick", attributes, name, " ", h("span.ek-tick-size", sign + size));
+    const attributes = { tabindex: -1, title: stepName(step), "data-op": step.op, onclick: () => go(i) };
+    return h("button.ek-tick", attributes, h("b", STEP_NAMES[step.op]), " ", h("span", sign + size));
   });
   const rounds = [...new Set(steps.map((step) => step.round))].map((round) => {
     const style = `grid-column: span ${steps.filter((step) => step.round === round).length}`;
@@ -53,7 +48,7 @@ function legend(steps) {
   for (const kind of steps[0].fixed.values()) if (kind !== "ruled") names[kind] = kind;
   if (steps.some(ruleCaption)) names["by-rule"] = "by a rule, not the model";
   const item = ([kind, name]) => h("li", word(name, kind));
-  return h("ul.ek-legend", { "aria-label": "Legend" }, Object.entries(names).map(item));
+  return h("ul.ek-legend.ui-row.ui-hint", { "aria-label": "Legend" }, Object.entries(names).map(item));
 }
 
 export class EditPlayer {
@@ -75,10 +70,6 @@ export class EditPlayer {
     const result = summaryCard(trace, this.steps, footnotes);
     const cards = [edited && this.buildEditor(), trace.text !== "" && this.article.card, result];
     this.root = h("div.ek-player", h("div.ek-cards", cards));
-    if (language(trace.summary)) {
-      for (const node of this.root.querySelectorAll(".ek-draft, .ek-article, .ek-summary"))
-        node.lang = language(trace.summary);
-    }
     element.replaceChildren(this.root);
     Object.assign(this.root, { player: this }); // sharing.js finds a player by this, or by the event
     document.dispatchEvent(new CustomEvent("ek-player", { detail: this }));
@@ -149,11 +140,10 @@ export class EditPlayer {
   buildEditor() {
     const last = this.steps.length - 1;
     this.stage = new Stage(this.steps);
-    this.back = h("button.ek-button", { onclick: () => this.go(this.index - 1) });
-    this.forward = h("button.ek-button", { onclick: () => this.go(this.index + 1) });
-    this.toggle = h("button.ek-button.ek-toggle", {
-      onclick: () => (this.timer ? this.pause() : this.play()),
-    });
+    this.stage.pane.lang = language(this.trace.summary) ?? "";
+    this.back = button(null, () => this.go(this.index - 1));
+    this.forward = button(null, () => this.go(this.index + 1));
+    this.toggle = button(null, () => (this.timer ? this.pause() : this.play()), "ui-primary");
     setIcon(this.back, "back", "Step back");
     setIcon(this.forward, "forward", "Step forward");
     this.slider = h("input.ek-slider", {
@@ -169,14 +159,13 @@ export class EditPlayer {
     this.ticks = ticks;
     const track = h("div.ek-track", { style: `--ek-steps: ${last + 1}` }, this.slider, node);
     this.name = h("h2.ek-name");
-    this.position = h("span.ek-position");
+    this.position = h("span.ek-position.ui-hint");
     this.caption = h("p.ek-caption");
-    this.status = h("div.ek-status", h("div.ek-head", this.name, this.position), this.caption);
-    this.detail = h("p.ek-detail", { "aria-live": "polite" });
-    const buttons = h("div.ek-buttons", this.back, this.toggle, this.forward);
-    const controls = h("div.ek-controls", buttons, track);
-    const inferred = this.trace.inferred && h("p.ek-caution", { role: "note" }, INFERRED);
-    return h("div.ek-card.ek-editor", controls, inferred, this.status, this.stage.pane, this.detail, legend(this.steps));
+    this.status = h("div", h("div.ui-row.ui-head", this.name, this.position), this.caption);
+    this.detail = h("p.ek-detail.ui-hint", { "aria-live": "polite" });
+    const controls = h("div.ek-controls.ui-row", this.back, this.toggle, this.forward, track);
+    const inferred = this.trace.inferred && doubt(INFERRED);
+    return card("ek-editor", null, controls, inferred, this.status, this.stage.pane, this.detail, legend(this.steps));
   }
 
   listen(pageKeys) {

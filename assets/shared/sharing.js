@@ -33,7 +33,7 @@ function equip(player, ask) {
   };
   const saver = (kind) => pill(kind.toUpperCase(), () => save(kind), "", { title: HINTS[kind] });
   const copier = link && pill("Copy link", copy, "", { title: "A link that opens on this step" });
-  const bar = h("div.ek-share.ui-row", "Save as", Object.keys(TYPES).map(saver), copier, status);
+  const bar = h("div.ek-share.ui-row.ui-hint", "Save as", Object.keys(TYPES).map(saver), copier, status);
   root.querySelector(".ek-result").append(bar);
 }
 

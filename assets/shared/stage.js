@@ -8,14 +8,14 @@ export class Stage {
     this.steps = steps;
     this.words = new Map(); // the elements on show, by token id
     this.draft = h("div.ek-draft");
-    this.bin = h("div.ek-bin");
+    this.bin = h("div.ek-bin.ui-ruled");
     // An unseen copy of the longest draft holds the height, so that nothing below it jumps.
     const width = (step) => sum(step.tokens.map(({ text }) => (text?.length ?? 4) + 2));
     const { tokens, characters } = steps.reduce((a, b) => (width(b) > width(a) ? b : a));
     const words = tokens.map(({ text }) => word(text));
     const sizer = h("div.ek-sizer", spaced(words, tokens, characters));
     const label = "Draft. The up and down arrows go through its words.";
-    this.pane = h("div.ek-stage", focusable(label), sizer, this.draft, this.bin);
+    this.pane = h("div.ek-stage.ui-well", focusable(label), sizer, this.draft, this.bin);
   }
 
   /**

@@ -40,7 +40,7 @@ export class Steering {
     pane.ariaLabel = "Article text. The arrow keys go through its words, and Space picks one.";
     const labels = Object.fromEntries(modes.map((mode) => [mode, MODES[mode]]));
     const chooser = pills("What a click on a word does", labels, null, this.draw);
-    pane.before(h("div.ui-row.ui-invitation", h("b", "Click a word to"), chooser));
+    pane.before(h("div.ui-row.ui-hint", h("b", "Click a word to"), chooser));
     this.draw(modes[0]);
     this.rest(0);
   }

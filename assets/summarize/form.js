@@ -56,7 +56,7 @@ export class Form {
     };
     this.lists = { pin: list("pin"), ban: list("ban") };
     const fields = [field("Pinned words", this.lists.pin), field("Banned words", this.lists.ban)];
-    this.constraints = setting("Words that it must or mustn’t have", h("div.sm-constraints", fields));
+    this.constraints = setting("Words that it must or mustn’t have", h("div.ui-columned", { style: "--ui-column: 8em" }, fields));
 
     const selections = { "": "Automatic", top_n: "Top N", threshold: "Threshold" };
     this.selection = pills("Keywords", selections, "", (name) => {
@@ -65,7 +65,7 @@ export class Form {
     });
     this.taken = h("p.ui-hint.sm-used");
     this.reached = h("p.ui-hint.sm-used");
-    this.ownLength = h("button.ui-hint.sm-reset", { onclick: () => set({ words: null }) }, "Reset");
+    this.ownLength = button("Reset", () => set({ words: null }), "ui-small");
     this.numbers = {
       top_n: number("top_n", "How many keywords", { min: 1, max: limits.top_n }),
       threshold: number("threshold", "Lowest score", { min: 0, max: 1, step: 0.01 }),

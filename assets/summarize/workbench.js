@@ -186,7 +186,7 @@ export class Workbench {
     this.shown = shown;
     this.player = this.steering = null;
     if (shown) this.mount(shown, step);
-    else put(this.stage, h("p.sm-blank", "The edits will play here."));
+    else put(this.stage, h("p.sm-blank.ui-card", "The edits will play here."));
     if (place) this.steering?.resume(place);
     this.settle();
     this.form.say(warnings.join(" "), "note");
