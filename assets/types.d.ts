@@ -49,7 +49,7 @@ interface ReadStep extends Omit<Step, "changes"> {
 }
 
 type Scores = Record<string, number | null>;
-type Flag = Span & { kind: string; message: string; edit?: { kind: string; step: number } };
+type Flag = Span & { kind: string; message: string; edit?: { kind: string; step: number; words: string } };
 type Claim = Span & { score: number; supported: boolean; passages: [number, number][] };
 
 /** `Inspection` in core/inspection/inspection.py. */

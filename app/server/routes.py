@@ -6,6 +6,7 @@ from typing import Any
 
 import gradio as gr
 
+from app.calls import check_string, strings
 from app.server import models as offered
 from app.server import queues
 from core.errors import InputError, ModelUnavailable
@@ -17,8 +18,8 @@ from core.summarizers.base import Settings
 def summarize(article: str) -> dict[str, Any]:
     """Summarise an article with the model for its language, and return the trace."""
     with _explained():
-        _check_strings(article=article)
-        model = offered.load(offered.choose(article))  # outside the queue, to hold nobody up
+        name = offered.choose(check_string(article, "article"))
+        model = offered.load(name)  # outside the queue, to hold nobody up
         trace = queues.ARTICLES.for_text(article).run(model.summarize, article, Settings())
         return trace.model_dump(mode="json")
 
@@ -26,12 +27,9 @@ def summarize(article: str) -> dict[str, Any]:
 def score(article: str, candidate: str, reference: str | list[str] = "") -> dict[str, Any]:
     """Score a summary against its article, and against a reference or a list of them, if given."""
     with _explained():
-        _check_strings(article=article, candidate=candidate)
-        check_summary(candidate, "summary")
-        references = _references(reference)
-        scored = queues.SCORES.for_text(article).run(
-            scorer_for(article).score, candidate, references
-        )
+        check_summary(check_string(candidate, "candidate"), "summary")
+        scorer, references = scorer_for(check_string(article, "article")), _references(reference)
+        scored = queues.SCORES.for_text(article).run(scorer.score, candidate, references)
         return scored.model_dump(mode="json")
 
 
@@ -43,10 +41,9 @@ def compare(
     `models` is a comma-separated list of names, by default those for the article's language.
     """
     with _explained():
-        _check_strings(article=article, models=models or "")
-        names = split_names(models) if models else []
+        names = split_names(check_string(models, "model")) if models else []
         offered.check_listed(names)
-        comparison = Comparison(article, _references(reference))
+        comparison = Comparison(check_string(article, "article"), _references(reference))
         usual = [name for name in DEFAULT_MODELS[comparison.language] if name in offered.listed()]
         rows = comparison.names(names or usual)
         if not rows:
@@ -62,17 +59,10 @@ def add_routes() -> None:
 
 
 def _references(given: str | list[str]) -> list[str]:
-    references = given if isinstance(given, list) else [given or ""]
+    references = strings(given or "", "reference")
     for each in references:
-        _check_strings(reference=each)
         check_summary(each, "reference")
     return list(filter(None, map(str.strip, references)))
-
-
-def _check_strings(**given: object) -> None:
-    for name, value in given.items():
-        if not isinstance(value, str):
-            raise InputError(f"The parameter {name} must be a string.")
 
 
 @contextmanager

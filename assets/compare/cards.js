@@ -1,5 +1,6 @@
 /* Summaries side by side, each with the grounds of its scores. */
 import { count, excerpt, h, language, marked } from "../shared/dom.js";
+import { flagList } from "../shared/flags.js";
 import { button, hint, labelled, meter, table } from "../shared/parts.js";
 
 const SHOWN_KEYWORDS = 12;
@@ -51,7 +52,7 @@ export function cardsOf(cards, article, about, onWatch) {
     h("li", h("b", titleOf(model)), withCode(unavailable.replace(`${model} `, "")));
   return [
     shown.length > 0 && legend(),
-    h("div.cmp-cards", shown.map((card) => summaryCard(card, article, about, glossary, onWatch))),
+    h("div.ui-columned", { style: "--ui-column: 236px" }, shown.map((card) => summaryCard(card, article, about, glossary, onWatch))),
     absent.length > 0 && h("ul.ui-hint.cmp-absent", absent.map(reason)),
     h("small", cards.find((card) => card.scored)?.scored.signature),
   ];
@@ -77,10 +78,11 @@ function summaryCard(card, article, { metrics, descriptions, seq2seq }, glossary
     ]);
   const sides = (method) => scored.keyphrases[method] && phrases(scored.keyphrases[method], shared[method], glossary);
   return frame(
-    h("p.ui-well.cmp-summary", { lang: language(summary), tabindex: 0 }, marked(summary, spans, term)),
+    h("p.ui-well.ui-prose.cmp-summary", { lang: language(summary), tabindex: 0 }, marked(summary, spans, term)),
+    h("section", flagList(flags) ?? hint("No flags.")),
     ["mss", "mmr"].map((method) => score(`keybertscore_${method}`, sides(method))),
     score("coverage", scored.coverage && keywords(scored.coverage, glossary)),
-    score("faithfulness", [scored.claims.map((each) => claim(each, summary, article)), flagList(flags)]),
+    score("faithfulness", scored.claims.map((each) => claim(each, summary, article))),
     h("footer", againstReference(scored, metrics), scored.notes.map((note) => h("small", labelled(note, metrics)))),
   );
 }
@@ -92,7 +94,7 @@ function phrases({ text, candidate }, shared, glossary) {
     return h("li", h("span", { lang: language(phrase) }, words), gloss);
   };
   const side = (name, all) => h("div", h("h4.ek-heading", name), all.length ? h("ul", all.map(item)) : "none");
-  return h("div.cmp-sides", side("Article", text), side("Summary", candidate));
+  return h("div.ui-columned.cmp-sides", side("Article", text), side("Summary", candidate));
 }
 
 function keywords({ keywords, keyword_count, repetition }, glossary) {
@@ -115,12 +117,6 @@ function claim({ start, end, score, supported, passages }, summary, article) {
       ? [h("h4.ek-heading", supported ? "Supported by" : "Not supported by"), quotes]
       : hint("No passage of the article is like it."),
   ]);
-}
-
-/** @param {Flag[]} flags */
-function flagList(flags) {
-  const items = flags.map(({ kind, message }) => h("li", h("b", kind.replaceAll("_", " ")), " ", message));
-  return items.length > 0 && [h("h4.ek-heading", "Flags"), h("ul.cmp-flags", items)];
 }
 
 function againstReference({ scores, details }, metrics) {

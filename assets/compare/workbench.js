@@ -37,9 +37,9 @@ export class Workbench {
     this.corpus = new CorpusPanel(this, kept?.corpus);
     this.cards = h("div.ui-stack", { id: "board" });
     this.stage = h("div.ui-lines", { id: "compare-player" });
-    this.charts = h("div.cmp-charts");
+    this.charts = h("div.ui-columned");
     const results = h("div.ui-stack", this.cards, this.stage, this.charts, hint(FORMULA));
-    put(root, h("div.ui-bench", this.form.node, results), this.corpus.node);
+    put(root, h("div.ui-stack.ui-bench", this.form.node, results), this.corpus.node);
     this.show(kept?.board ?? this.about.recorded);
     if (this.board.cards.some((card) => !card.scored && !card.unavailable)) this.run();
     new IntersectionObserver((seen) => seen.at(-1).isIntersecting && this.arrive()).observe(root);

@@ -1,7 +1,8 @@
 /* A row against its reference: which stage is to blame for each missed or wrong word. */
-import { count, facts, h, language } from "../shared/dom.js";
+import { count, h, language } from "../shared/dom.js";
+import { readable } from "../shared/flags.js";
 import { card, hint } from "../shared/parts.js";
-import { prose, readable, scoreFacts } from "./parts.js";
+import { prose, rowFacts } from "./parts.js";
 
 // As in the player: amber is a keyword, red a deletion, violet a gap and green a fill.
 export const STAGE_COLOURS = {
@@ -19,7 +20,7 @@ export function blameCard(row, { stages, metrics }) {
   const others = otherReferences(row);
   if (!row.blame) return card("in-blame", "Reference", prose(row.reference), others, unblamed);
   const { words = [], counts, matched, oracle } = row.blame;
-  const colour = (stage) => `--in-stage: ${STAGE_COLOURS[stage]}`;
+  const colour = (stage) => `--ek-colour: ${STAGE_COLOURS[stage]}`;
   const wrap = (piece, [{ stage }]) =>
     h("span.in-blamed", { style: colour(stage), title: readable(stage) }, piece);
   const side = (name, title) => {
@@ -28,19 +29,19 @@ export function blameCard(row, { stages, metrics }) {
   };
   const stage = (name) => {
     const blamed = words.filter((word) => word.stage === name).map(({ text }) => text);
-    return h(counts[name] ? "li.ui-lines" : "li.ui-lines.in-none", [
-      h("span.in-blamed", { style: colour(name) }, `${readable(name)} · ${counts[name] ?? 0}`),
+    return h("li.ui-lines", [
+      h("b.in-blamed", { style: colour(name) }, `${readable(name)} · ${counts[name] ?? 0}`),
       h("span.ui-hint", stages[name]),
       h("span", { lang: language(row.reference) }, blamed.join(", ")),
     ]);
   };
   return card("in-blame", "Which stage is to blame?", [
-    h("div.in-halves", [
+    h("div.ui-columned", [
       side("reference", `The reference: the summary has ${count(matched, "content word")} of it`),
       side("summary", "The summary: what the reference lacks"),
     ]),
     others,
-    h("ul.ui-ruled.in-stages", Object.keys(stages).map(stage)),
+    h("ul.ui-columned", { style: "--ui-column: 175px" }, Object.keys(stages).map(stage)),
     oracle && oracleRun(oracle, row, metrics),
   ]);
 }
@@ -54,16 +55,12 @@ function otherReferences({ reference, references = [] }) {
 }
 
 function oracleRun({ summary, scores }, row, metrics) {
-  const both = Object.keys(scores).filter(
-    (name) => scores[name] != null && row.scores[name] != null,
-  );
-  const gains = Object.fromEntries(both.map((name) => [name, scores[name] - row.scores[name]]));
   return h("div.ui-lines.ui-ruled", [
     h("h4", "From oracle keywords"),
     hint(
       "The same editor, started from keywords chosen with the reference in hand. A gain points at the choice of keywords, not at the editing.",
     ),
     prose(summary),
-    facts(scoreFacts(scores, metrics, gains)),
+    rowFacts({ scores }, metrics, row.scores),
   ]);
 }

@@ -34,6 +34,6 @@ export function stepsCard({ trace: { steps }, step_scores }, { metrics }, go) {
   const harm = (i) => h("li", h("button.in-jump", { onclick: () => go(i) }, stepName(steps[i])), ` lost ${losses(i).join(", ")}`);
   return card("in-steps", "Scores after each step", [
     chart(`Scores by step: ${told.join("; ")}`, series, layout, go),
-    harmful.length ? h("ul.in-harms", harmful.map(harm)) : hint("No step lowered a score. Click a point to see its step."),
+    harmful.length ? h("ul.in-harms", { "data-op": "delete" }, harmful.map(harm)) : hint("No step lowered a score. Click a point to see its step."),
   ]);
 }

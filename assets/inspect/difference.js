@@ -5,7 +5,7 @@ import { change, figure, flagChips, modelsOf, Pager, prose, signed } from "./par
 
 /** A summary with the stretches marked that the other lacks: `tag` is "ins" or "del". */
 export const differing = (summary, stretches, tag) =>
-  prose(summary, spansOf(stretches), (piece) => h(tag, piece));
+  prose(summary, spansOf(stretches), (piece) => h(tag, { "data-op": tag === "ins" ? "fill" : "delete" }, piece));
 
 /** @param {Run} run @param {Run} other */
 export function runDifference(run, other, found, about, { onOpen, onSwap, onClose }) {
@@ -18,13 +18,13 @@ export function runDifference(run, other, found, about, { onOpen, onSwap, onClos
     const [ours, theirs] = [run.rows[pair.first], other.rows[pair.second]];
     const by = pair.changes[found.metric];
     const opener = h("button.ui-clipped.in-open", { title: ours.id, onclick: () => onOpen(ours) }, `${ours.id}`);
-    return h("div.in-versus", [
+    return h("div.in-versus.ui-ruled", [
       h("div", opener, by != null && change(by)),
       side(ours, pair.only_first, "ins"),
       side(theirs, pair.only_second, "del"),
     ]);
   };
-  const list = h("div.in-pairs");
+  const list = h("div.ui-stack.in-pairs");
   const pager = new Pager(5, (first, last) =>
     put(list, found.pairs.slice(first, last).map(versus)),
   );

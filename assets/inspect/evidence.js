@@ -1,5 +1,6 @@
 /* The evidence for faithfulness: pick a sentence, and its passages light up in the article. */
-import { focusable, h, language, marked, put, spansOf } from "../shared/dom.js";
+import { articlePane } from "../shared/article.js";
+import { h, marked, pressable, put, spansOf } from "../shared/dom.js";
 
 export class Evidence {
   /** @param {Row} row */
@@ -8,8 +9,8 @@ export class Evidence {
     this.text = trace.text;
     this.sentences = new Map();
     this.verdict = h("p.ui-hint.in-verdict", { role: "status" });
-    this.pane = h("div.ui-well.in-article", { ...focusable("The article"), lang: language(trace.text) });
-    this.node = h("div.in-evidence", this.verdict, this.pane);
+    this.pane = articlePane(trace.text);
+    this.node = h("div.ui-lines.ui-well.in-evidence", this.verdict, this.pane);
   }
 
   /** Puts a piece of the summary into its sentence, and gives that the first time. */
@@ -17,19 +18,8 @@ export class Evidence {
     const known = this.sentences.get(claim);
     if (known) return known.append(piece);
     const show = () => this.show(claim);
-    const sentence = h(
-      `span.in-claim.${claim.supported ? "" : "in-failed"}`,
-      {
-        role: "button",
-        tabindex: 0,
-        "data-score": Math.round(claim.score),
-        onclick: show,
-        onfocus: show,
-        onkeydown: (event) =>
-          [" ", "Enter"].includes(event.key) && (event.preventDefault(), show()),
-      },
-      piece,
-    );
+    const attributes = { ...pressable(show), onfocus: show, "data-score": Math.round(claim.score) };
+    const sentence = h(`span.in-claim.${claim.supported ? "" : "in-failed"}`, attributes, piece);
     this.sentences.set(claim, sentence);
     return sentence;
   }

@@ -1,12 +1,11 @@
 /* What rows can be filtered and grouped by, and the means of each group. */
 import { h, sum } from "../shared/dom.js";
+import { flagChip } from "../shared/flags.js";
 import { card, hint, scroller, table } from "../shared/parts.js";
-import { byId, commonest, figure, flagChip, kindsOf, oracleRouge, ownText } from "./parts.js";
+import { byId, commonest, figure, kindsOf, oracleRouge, ownText } from "./parts.js";
 
 export const EMPTY = "(empty)";
 const SHOWN_GROUPS = 200;
-
-export const valueId = (text) => `=${text}`; // in a list, where "" stands for all
 
 /**
  * The user's own columns, and then the model. Each gives a row's `text`, and the `key` to sort

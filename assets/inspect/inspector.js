@@ -74,7 +74,7 @@ export class Inspector {
     const savers = [action("Save the run", () => this.save(this.run)), action("Export CSV", exportCsv)];
     const top = card("in-top", null, [
       h("div.ui-row.ui-head", this.title, h("div.ui-row", openers, savers)),
-      h("div.ui-row.ui-ruled.ui-head", runner.starters, h("small.in-formats", formats(about.limits.rows), DRAFTS)),
+      h("div.ui-row.ui-ruled.ui-head", runner.starters, h("small.in-grows", formats(about.limits.rows), DRAFTS)),
       [this.form, runner.nodes, this.notes, this.problems, this.keeper.node],
     ]);
     runner.locked.push(openers, this.form, this.difference);
@@ -205,7 +205,7 @@ export class Inspector {
   articleForm() {
     const area = (rows, placeholder) => h("textarea", { rows, placeholder, oninput: () => this.keeper.changed() });
     const [article, reference, candidate] = (this.boxes = [
-      area(6, "In English or Korean"),
+      area(7, "In English or Korean"),
       area(2, "Optional. It adds ROUGE and blame."),
       area(2, "Optional. It is flagged in place of the model’s."),
     ]);
@@ -218,7 +218,7 @@ export class Inspector {
     const summaries = [field("Its reference", reference), field("Someone else’s summary", candidate)];
     const actions = h("div.ui-row", button("Inspect it", inspect, "ui-primary"));
     const parts = [field("Article to inspect", article), h("div.ui-lines", summaries, actions)];
-    return h("fieldset.in-halves.in-form", { "aria-label": "An article of your own" }, parts);
+    return h("fieldset.ui-columned", { "aria-label": "An article of your own" }, parts);
   }
 
   /** It comes filled with the Summarize tab's article. */

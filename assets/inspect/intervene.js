@@ -1,16 +1,18 @@
 /* Changing a draft, and having the model resume from it. */
+import { Article } from "../shared/article.js";
 import { CONSTRAINTS, constraintsOf, lists, toggled } from "../shared/constraints.js";
-import { focusable, h, isWord, language, marked, put, quoted } from "../shared/dom.js";
+import { h, hasFocus, isWord, language, pressable, put, quoted } from "../shared/dom.js";
+import { flagList } from "../shared/flags.js";
 import { button, card, doubt, field, hint, options, problem } from "../shared/parts.js";
 import { Steering } from "../shared/steering.js";
-import { placeFor, stepName } from "../shared/steps.js";
+import { placeFor, spaced, stepName, word } from "../shared/steps.js";
 import { differing } from "./difference.js";
-import { flagList, rowFacts } from "./parts.js";
+import { rowFacts } from "./parts.js";
 
-const CHANGES = ["added", "dropped", "moved"];
+const OPS = { added: "fill", dropped: "delete", moved: "reposition" }; // whose look a change takes
+const CHANGES = Object.keys(OPS);
 
 const actionOf = (token) => CHANGES.find((action) => token[action]);
-const classOf = (token) => `in-${actionOf(token) ?? "held"}`;
 
 export class Intervention {
   /** `words` are the article's, as the model splits them. @param {Row} row @param {Word[]} words */
@@ -18,9 +20,7 @@ export class Intervention {
     this.row = row;
     this.tab = tab;
     const { text, steps, heads } = row.trace;
-    this.marks = new Map(); // the article's words, by start offset
-    const wrap = (piece, [{ start }]) => this.marks.set(start, h("span", piece)).get(start);
-    const pane = h("div.ui-well.in-article", { ...focusable("Article"), lang: language(text) }, marked(text, words, wrap));
+    const article = new Article({ ...row.trace, keywords: [] }, [], words);
     const restart = () => (this.reset(), this.draw());
     const filled = steps.flatMap((step, i) =>
       step.op === "placeholder" ? [] : [[i, `Step ${i + 1}: ${stepName(step)}`]],
@@ -31,14 +31,14 @@ export class Intervention {
       placeholder: "then press Enter",
       onkeydown: (event) => event.key === "Enter" && !event.isComposing && this.addTyped(),
     });
-    this.draft = h("div.ui-well.ui-row.in-draft", {
+    this.draft = h("div.ui-well.ui-prose.in-draft", {
       role: "group",
       "aria-label": "Your draft",
       lang: language(text),
     });
     this.go = button("Resume from this draft", () => this.resume(), "ui-primary");
     this.status = h("span.ui-hint", { role: "status" });
-    this.result = h("div.ui-ruled.in-outcome");
+    this.result = h("div.ui-lines.ui-ruled.in-outcome");
     const undo = button("Undo changes", restart);
     const editing = h("div.ui-lines", [
       h("div.ui-row.ui-fields", field("Draft after", this.step), field("Add words", this.typed, "in-grows")),
@@ -47,12 +47,12 @@ export class Intervention {
       h("div.ui-row", this.go, undo, this.status),
     ]);
     const title = "What if? Change the draft and resume";
-    this.node = card("in-intervene", title, h("div.in-halves", h("div", pane), editing), this.result);
+    this.node = card("in-intervene", title, h("div.ui-columned", h("div.ui-lines", article.pane), editing), this.result);
     this.reset();
     const modes = ["draft", ...(heads === "rewriter" ? Object.keys(CONSTRAINTS) : [])];
-    this.steering = new Steering({ pane, marks: this.marks }, words, modes, {
-      has: (mode, word) => this.has(mode, word),
-      toggle: (mode, word) => (mode === "draft" ? this.toggle(word) : this.constrain(mode, word)),
+    this.steering = new Steering(article, words, modes, {
+      has: (mode, picked) => this.has(mode, picked),
+      toggle: (mode, picked) => (mode === "draft" ? this.toggle(picked) : this.constrain(mode, picked)),
     });
     this.draw();
   }
@@ -74,13 +74,11 @@ export class Intervention {
   }
 
   /** Adds a word to the draft, drops it, or takes either back. */
-  toggle(word) {
-    const held = this.tokens.includes(word)
-      ? word
-      : this.tokens.find(({ start }) => start === word.start);
+  toggle(picked) {
+    const held = this.tokens.includes(picked) ? picked : this.tokens.find(({ start }) => start === picked.start);
     if (held?.added) this.tokens.splice(this.tokens.indexOf(held), 1);
     else if (held) held.dropped = !held.dropped;
-    else this.tokens.splice(placeFor(word, this.tokens), 0, { ...word, id: -1, added: true });
+    else this.tokens.splice(placeFor(picked, this.tokens), 0, { ...picked, id: -1, added: true });
     this.draw(held);
   }
 
@@ -110,38 +108,29 @@ export class Intervention {
     this.draw(token);
   }
 
+  chip(token, i) {
+    const node = word(token.text, `${OPS[actionOf(token)] ?? "keyword"}.in-token.${token.tail ? "ek-tail" : ""}`, {
+      ...pressable(() => this.toggle(token)),
+      draggable: "true",
+      "data-picked": Object.keys(CONSTRAINTS).find((kind) => !token.tail && this.has(kind, token)),
+      "aria-pressed": `${!token.dropped}`,
+      ondragstart: () => (this.dragged = token),
+      ondragend: () => (this.dragged = null),
+      ondragover: (event) => this.dragged && event.preventDefault(),
+      ondrop: () => this.move(this.dragged, i),
+    });
+    node.addEventListener("keydown", ({ shiftKey, key }) => {
+      const by = shiftKey && { ArrowLeft: -1, ArrowRight: 1 }[key];
+      if (by) this.move(token, i + by);
+    });
+    return node;
+  }
+
   draw(focused) {
-    const had = [...this.draft.children].indexOf(document.activeElement);
-    const chips = this.tokens.map((token, i) =>
-      h(
-        `span.in-token.${classOf(token)}.${token.tail ? "in-tail" : ""}`,
-        {
-          role: "button",
-          tabindex: 0,
-          draggable: "true",
-          "data-picked": Object.keys(CONSTRAINTS).find((kind) => !token.tail && this.has(kind, token)),
-          "aria-pressed": `${!token.dropped}`,
-          onclick: () => this.toggle(token),
-          onkeydown: (event) => {
-            const by = event.shiftKey && { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-            if (by) this.move(token, i + by);
-            else if (["Enter", " "].includes(event.key)) this.toggle(token);
-            else return;
-            event.preventDefault();
-          },
-          ondragstart: () => (this.dragged = token),
-          ondragend: () => (this.dragged = null),
-          ondragover: (event) => this.dragged && event.preventDefault(),
-          ondrop: () => this.move(this.dragged, i),
-        },
-        token.text,
-      ),
-    );
-    put(this.draft, chips.length ? chips : hint("No words: the model will start from nothing."));
-    if (had >= 0)
-      (chips[this.tokens.indexOf(focused)] ?? chips[had] ?? chips.at(-1) ?? this.typed).focus();
-    const held = new Map(this.tokens.map((token) => [token.start, classOf(token)]));
-    for (const [start, node] of this.marks) node.className = `in-pick ${held.get(start) ?? ""}`;
+    const had = [...this.draft.querySelectorAll(".in-token")].findIndex(hasFocus);
+    const chips = this.tokens.map((token, i) => this.chip(token, i));
+    put(this.draft, spaced(chips, this.tokens, [...this.row.trace.text]));
+    if (had >= 0) (chips[this.tokens.indexOf(focused)] ?? chips[had] ?? chips.at(-1) ?? this.typed).focus();
     this.steering.draw();
     this.status.textContent = constraintsOf(this.constraints).join("; ");
   }
@@ -173,19 +162,19 @@ export class Intervention {
   show({ row, pair, fates }, story) {
     const note = [story, ...fates.map(({ text, message }) => `“${text}”: ${message}`)].join(" ");
     const fate = ({ text, action, message }) =>
-      h("li", h(`span.in-${action}`, text), ` was ${action}. `, message);
+      h("li", word(text, OPS[action]), ` was ${action}. `, message);
     const told = fates.length > 0 && [
       h("h4", "What became of each change"),
-      h("ul.in-fates", fates.map(fate)),
+      h("ul.ui-lines.in-fates", fates.map(fate)),
     ];
     const onKeep = () => ((keep.disabled = true), this.tab.add({ ...row, note }, this.row));
     const keep = button("Keep it as a row, and play it", onKeep, "ui-small");
-    const side = (head, remark, shown, stretches, tag, changes) =>
+    const side = (head, remark, shown, stretches, tag, before) =>
       h("div.ui-lines.in-side", [
         head,
         hint(remark),
         differing(shown.summary, stretches, tag),
-        rowFacts(shown, this.tab.about.metrics, changes),
+        rowFacts(shown, this.tab.about.metrics, before),
         flagList(shown.flags),
         shown.trace.notes?.map((text) => doubt(text)),
       ]);
@@ -193,8 +182,7 @@ export class Intervention {
       ? "Struck through: what your run lacks."
       : "Your run ends on the same words.";
     const theirs = side(h("h4", "The model’s own run"), remark, this.row, pair.only_second, "del");
-    const head = h("div.ui-row.ui-head", h("h4", "Your run"), keep);
-    const ours = side(head, story, row, pair.only_first, "ins", pair.changes);
-    put(this.result, h("div.in-halves", theirs, ours), told);
+    const ours = side(h("h4", "Your run"), story, row, pair.only_first, "ins", this.row.scores);
+    put(this.result, h("div.ui-columned", theirs, ours), told, h("div", keep));
   }
 }

@@ -1,33 +1,27 @@
 /* The small parts that the Inspect tab is drawn with. */
 import { facts, h, language, marked } from "../shared/dom.js";
+import { flagChip, readable } from "../shared/flags.js";
 import { button, labelled } from "../shared/parts.js";
 
 export const figure = (value) => (value == null ? "–" : value.toFixed(1));
 export const signed = (value) =>
   `${value >= 0.05 ? "+" : value <= -0.05 ? "−" : ""}${Math.abs(value).toFixed(1)}`;
-export const readable = (name) => name.replaceAll("_", " ");
 export const oracleRouge = (row) => row.blame?.oracle?.scores.rouge1;
 export const byId = new Intl.Collator("en", { numeric: true });
 
 /** A paragraph, with its `spans` wrapped as `marked` does it. */
 export const prose = (text, spans = [], wrap) =>
-  h("p.in-prose", { lang: language(text) }, text ? marked(text, spans, wrap) : h("i", "No words."));
+  h("p.ui-prose.in-prose", { lang: language(text) }, text ? marked(text, spans, wrap) : h("i", "No words."));
 
 /**
- * Each of the `scores` that is a metric, with its change from another summary's if that is given.
- * @param {Scores} scores
+ * A summary's metrics and size. Each metric has its change from the scores `before`, if they have it.
+ * @param {Partial<Row>} row @param {Scores} before
  */
-export function scoreFacts(scores, metrics, changes = {}) {
-  const value = (name) => [figure(scores[name]), name in changes && [" ", change(changes[name])]];
-  return Object.keys(metrics).flatMap((name) =>
-    name in scores ? [[metrics[name], value(name)]] : [],
-  );
-}
-
-/** @param {Row} row */
-export function rowFacts({ scores, words, rounds }, metrics, changes = {}) {
+export function rowFacts({ scores, words, rounds }, metrics, before = {}) {
+  const known = (name) => scores[name] != null && before[name] != null;
+  const fact = ([name, label]) => [label, [figure(scores[name]), known(name) && [" ", change(scores[name] - before[name])]]];
   const sizes = Object.entries({ Words: words, Rounds: rounds }).filter(([, n]) => n != null);
-  return facts([...scoreFacts(scores, metrics, changes), ...sizes]);
+  return facts([...Object.entries(metrics).filter(([name]) => name in scores).map(fact), ...sizes]);
 }
 
 /**
@@ -55,28 +49,18 @@ export function ownText({ columns }, name) {
 export const commonest = (names) =>
   [...Map.groupBy(names, (name) => name)].map(([name, all]) => [name, all.length]).sort((a, b) => b[1] - a[1]);
 
-export const flagChip = (kind) => h("span.ui-chip.in-flag", readable(kind));
 export const kindsOf = ({ flags }) => [...new Set(flags.map(({ kind }) => kind))];
 export const modelsOf = (run) => [...new Set(run.rows.map((row) => row.model))].join(", ");
 
+/** A gain in the green of a fill, and a loss in the red of a deletion. */
 export const change = (value) =>
-  h(`span.in-change.${value >= 0.05 ? "in-up" : value <= -0.05 ? "in-down" : ""}`, signed(value));
+  h("span.in-change", { "data-op": Math.abs(value) >= 0.05 && (value > 0 ? "fill" : "delete") }, signed(value));
 
 /** @param {Row} row */
 export function flagChips(row) {
   const [first, ...more] = kindsOf(row);
   const title = more.map(readable).join(", ");
   return first && [flagChip(first), more.length > 0 && h("span.ui-hint", { title }, ` +${more.length}`)];
-}
-
-/** @param {Flag[]} flags @param {(flag?: Flag) => void} onPoint @param {(step: number) => void} [go] */
-export function flagList(flags, onPoint = () => {}, go) {
-  const item = (flag) => {
-    const pointing = { onpointerenter: () => onPoint(flag), onpointerleave: () => onPoint() };
-    const jump = flag.edit && go && button("Show the edit", () => go(flag.edit.step), "ui-small");
-    return h("li", pointing, flagChip(flag.kind), " ", flag.message, " ", jump);
-  };
-  return flags.length ? h("ul.in-flags", flags.map(item)) : null;
 }
 
 /** Buttons that call `turn` with -1 and 1. */
@@ -94,7 +78,7 @@ export class Pager {
     const turn = (by) => this.show(this.total, this.page + by);
     this.arrows = arrows("page", turn);
     this.label = h("span.ui-hint");
-    this.node = h("div.ui-row.in-pager", this.label, this.arrows);
+    this.node = h("div.ui-row", this.label, this.arrows);
   }
 
   show(total, page = this.page) {

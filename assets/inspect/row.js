@@ -1,13 +1,14 @@
 /* One row in depth: its flags, each word's history, the player, blame and notes. */
 import { overruling } from "../shared/check.js";
 import { excerpt, facts, h, isWord, put, redraw } from "../shared/dom.js";
+import { flagList } from "../shared/flags.js";
 import { button, card, field, heading, hint, meter, problem } from "../shared/parts.js";
 import { EditPlayer } from "../shared/player.js";
 import { blameCard } from "./blame.js";
 import { stepsCard } from "./charts.js";
 import { Evidence } from "./evidence.js";
 import { Intervention } from "./intervene.js";
-import { arrows, flagList, notesOf, ownText, prose, rowFacts } from "./parts.js";
+import { arrows, notesOf, ownText, prose, rowFacts } from "./parts.js";
 
 const ACTIONS = {
   started: ["In the first draft", "start"],
@@ -77,19 +78,14 @@ export class RowView {
       this.tab.changed(row);
     };
     const own = Object.keys(row.columns).map((name) => [name, ownText(row, name) || "–"]);
-    return h("div.ui-card.in-rowhead", { oninput }, [
-      h(
-        "div.ui-row",
-        arrows("row", (by) => this.tab.open(this.tab.table.neighbour(by))),
-        h("h2.ui-clipped", { title: row.id }, `Row ${row.id}`),
-        h("span.ui-chip", row.model),
-        row.what_if && h("span.ui-chip", { title: "It counts in no mean or total" }, "what if"),
-      ),
-      field("Tags", tags),
-      field("Note", note, "in-grows"),
-      button("Delete the row", () => this.tab.remove(row)),
-      own.length > 0 && h("div.in-own", facts(own)),
+    const name = h("div.ui-row", [
+      arrows("row", (by) => this.tab.open(this.tab.table.neighbour(by))),
+      h("h2.ui-clipped", { title: row.id }, `Row ${row.id}`),
+      h("span.ui-chip", row.model),
+      row.what_if && h("span.ui-chip", { title: "It counts in no mean or total" }, "what if"),
     ]);
+    const controls = [field("Tags", tags), field("Note", note, "in-grows"), button("Delete the row", () => this.tab.remove(row))];
+    return card("in-rowhead", null, h("div.ui-row.ui-fields", { oninput }, name, controls), own.length > 0 && facts(own));
   }
 
   /**
@@ -130,23 +126,18 @@ export class RowView {
     }
     const light = (flag) => {
       for (const { node, flags } of this.pieces)
-        node.classList.toggle("in-pointed", flags.includes(flag));
-    };
-    const showEdit = (step) => {
-      this.player.go(step);
-      this.node.querySelector(".in-playing").scrollIntoView({ block: "nearest" });
+        node.classList.toggle("ui-flag", flags.includes(flag));
     };
     const findings = h("div.ui-lines", [
       rowFacts(row, this.about.metrics),
-      flagList(row.flags, light, showEdit),
+      flagList(row.flags, light, (edit) => this.player.showEdit(edit)),
       notesOf(row, this.about.metrics).map((note) => hint(note)),
       hint(
         row.flags.length ? "" : "No flags. ",
         "Flags are heuristics: they miss errors, and mark some text that is fine.",
       ),
     ]);
-    const judged = this.evidence && h("div.in-judged", text, this.evidence.node, findings);
-    return card("in-summary", "Summary", judged || [text, findings]);
+    return card("in-summary", "Summary", h("div.ui-columned", h("div.ui-stack", text, findings), this.evidence?.node));
   }
 
   /** The word of the summary that the model was least sure of. */
@@ -164,7 +155,7 @@ export class RowView {
     const history = this.histories.get(id);
     this.told = id;
     for (const piece of this.pieces)
-      piece.node.classList.toggle("in-told", piece.id === id && id != null);
+      piece.node.classList.toggle("ek-lit", piece.id === id && id != null);
     if (!history)
       return put(this.history, heading("A word’s history"), hint("No draft had a word."));
     const overruled = overruling(this.player.steps, id);
@@ -173,11 +164,11 @@ export class RowView {
       history.decisions.some(({ runners_up }) => runners_up.length);
     put(this.history, [
       heading("A word’s history"),
-      h("p.in-subject", history.text),
+      h("h2.in-subject", history.text),
       this.origin(history),
       overruled && hint(overruled),
       h(
-        "ol.in-decisions",
+        "ol.ui-lines.in-decisions",
         history.decisions.map((each) => this.decision(each)),
       ),
       hint(
@@ -196,18 +187,18 @@ export class RowView {
     const jump = h("button.in-jump", { title, onclick: () => this.player.go(step) }, label);
     const odds = (p) => p != null && [meter(p), h("b", p.toFixed(2))];
     const rival = ({ text, probability }) =>
-      h("li.in-odds", h("span", text ? `or “${text}”` : "or nothing"), odds(probability));
+      h("li.in-bar", h("span", text ? `or “${text}”` : "or nothing"), odds(probability));
     const rivals = runners_up.length
-      ? h("ul.ui-hint.in-rivals", runners_up.map(rival))
-      : action === "inserted" && probability != null && h("div.ui-hint.in-rivals", "No runner-up came close.");
-    return h("li", { "data-op": op }, h("div.in-odds", jump, odds(probability)), rivals);
+      ? h("ul.ui-quote", { "data-op": "start" }, runners_up.map(rival))
+      : action === "inserted" && probability != null && hint("No runner-up came close.");
+    return h("li", { "data-op": op }, h("div.in-bar", jump, odds(probability)), rivals);
   }
 
   origin({ start, end }) {
-    if (start == null) return h("p.ui-well.in-origin", "Not copied from the article.");
+    if (start == null) return h("p.ui-well", "Not copied from the article.");
     const text = (from, to) => excerpt(this.row.trace.text, from, to);
     const before = start > 50 ? text(start - 50, start).replace(/^\S*/, "…") : text(0, start);
     const after = text(end + 50) ? text(end, end + 50).replace(/\S*$/, "…") : text(end);
-    return h("p.ui-well.in-origin", before, h("mark.in-told", text(start, end)), after);
+    return h("p.ui-well.ui-prose.in-origin", before, h("mark.ek-lit", text(start, end)), after);
   }
 }

@@ -80,6 +80,12 @@ export function facts(pairs) {
 /** The attributes of a named region that the keyboard can reach, and so scroll. */
 export const focusable = (label) => ({ tabindex: 0, role: "group", "aria-label": label });
 
+/** The attributes that make any element a button. */
+export function pressable(onclick) {
+  const onkeydown = (event) => [" ", "Enter"].includes(event.key) && (event.preventDefault(), onclick());
+  return { role: "button", tabindex: 0, onclick, onkeydown };
+}
+
 /** @param {number} n @param {string} noun */
 export const count = (n, noun, nouns = `${noun}s`) =>
   `${n.toLocaleString("en")} ${n === 1 ? noun : nouns}`;

@@ -38,7 +38,7 @@ export class NumberField {
     const box = { type: "number", required: "", step: whole ? 1 : "any", "aria-label": label };
     this.box = h("input", { ...shared, ...box });
     this.slider = h("input", { ...shared, type: "range", step, "aria-label": `Slider: ${label}` });
-    this.node = h("div.ui-number", h("div.ui-row", h("b", label), extra, this.box), this.slider);
+    this.node = h("div.ui-lines.ui-number", h("div.ui-row", h("b", label), extra, this.box), this.slider);
     this.rule = `“${label}” must be a ${whole ? "whole " : ""}number from ${min} to ${max}.`;
   }
 

@@ -108,6 +108,14 @@ export class EditPlayer {
     this.show(index);
   }
 
+  /** Pause on the edit that a flag names, with its longest word lit. @param {Flag["edit"]} edit */
+  showEdit({ step, words }) {
+    this.go(step);
+    const named = this.steps[this.index].changed.filter(({ text }) => text && words.includes(text));
+    this.point(named.sort((a, b) => b.text.length - a.text.length)[0]?.id, true);
+    this.stage.pane.scrollIntoView({ block: "center" });
+  }
+
   /** Play to the end; from the end, start again. */
   play() {
     const last = this.steps.length - 1;

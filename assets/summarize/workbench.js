@@ -43,7 +43,7 @@ export class Workbench {
     const link = View.fromLink(linked() ? location : { search: "", hash: "" }, this.about);
     const [last, ...earlier] = (await this.keeper.load())?.map(revived) ?? [];
     const paste = button("Paste your own article", () => this.paste(), "ui-primary.sm-paste");
-    const bench = h("div.ui-bench", this.form.node, this.result);
+    const bench = h("div.ui-stack.ui-bench", this.form.node, this.result);
     put(element, h("div.ui-tab.ui-page.ui-stack", paste, this.examples, bench));
     const follow = ({ view, step }) => this.open(view, { step, arrived: true });
     for (const each of earlier) this.earlier.set(each.view.text, each);

@@ -221,7 +221,7 @@ def test_a_word_is_the_rules_only_from_the_step_that_the_rule_took(play):
 def test_nothing_overruns_its_box_at_any_width_even_in_the_first_frame(play):
     overrunning = """async (trace) => {
       const [holder, found] = [document.body.firstChild, []];
-      const parts = ".ek-player, .ek-card, .ek-head, .ek-tick, .ek-round";
+      const parts = ".ek-player, .ui-card, .ui-head, .ek-tick, .ek-round";
       const look = () => {
         const outside = (node) => (child) => {
           const [a, b] = [node.getBoundingClientRect(), child.getBoundingClientRect()];

@@ -126,11 +126,11 @@ def test_an_intervention(page):
     expect(page.locator(".in-summary .in-prose")).to_have_text(row.summary)
     page.get_by_label("Add words").fill("zebra")
     page.page.keyboard.press("Enter")
-    page.locator(".in-token.in-added").press("Enter")
+    page.locator(".in-token.ek-fill").press("Enter")
     expect(page.locator(".in-token").last).to_be_focused()
 
     for added in ["granddaughter", "noticed", "signature"]:
-        page.locator(".in-article").get_by_text(added, exact=True).click()
+        page.locator(".in-intervene .ek-article").get_by_text(added, exact=True).click()
     page.get_by_label("Add words").fill("varnish")
     page.locator(".in-token").first.click()
     press(page, "Resume from this draft")

@@ -438,7 +438,7 @@ def test_boilerplate_is_grey_and_a_caution_stands_above_the_summary(page):
     review = " I saw the goat, and my train was late, so I walked. I blame the zoo."
     summarize(page, f"By Ana Ide\n{ARTICLE}{review}\nSubscribe for $1 a week.")
     expect(page.locator(".ek-set-aside")).to_have_text(["By Ana Ide", "Subscribe for $1 a week."])
-    caution, summary = page.locator(".ek-caution"), page.locator(".ek-summary")
+    caution, summary = page.locator(".ek-result [role=note]"), page.locator(".ek-summary")
     expect(caution).to_contain_text("opinion piece")
     assert caution.bounding_box()["y"] < summary.bounding_box()["y"]
 
@@ -456,4 +456,4 @@ def test_an_abstract_is_offered_its_model(page):
     offer.click()
     expect(page.locator(".ek-result .ek-notes")).to_contain_text("Made by ko-paper")
     expect(offer).to_be_hidden()
-    expect(page.locator(".ek-caution")).to_have_count(0)
+    expect(page.locator(".ek-result [role=note]")).to_have_count(0)
