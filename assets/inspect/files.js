@@ -22,7 +22,7 @@ async function unpacked(file, limit) {
  * Checks what the table shows. The server checks the rest of a row when it is opened.
  * @param {File} file @returns {Promise<Run>}
  */
-export async function readRun(file, { file: wanted, limits, kinds, whatIfTag }) {
+export async function readRun(file, { file: wanted, limits, empty, whatIfTag }) {
   const text = await readAs("readAsText", await unpacked(file, limits.run));
   const refusal = (cause) => new Error(`${file.name} is ${cause}.`);
   // A partial run that was cut off in the middle of a row keeps the whole ones, each on its line.
@@ -41,7 +41,7 @@ export async function readRun(file, { file: wanted, limits, kinds, whatIfTag }) 
   }));
   const broken = rows.findIndex((row) => !fitsTable(row));
   if (broken >= 0) throw refusal(`a broken run: see its row ${broken + 1}`);
-  for (const row of rows) if (!row.words) countEmpty(row, kinds.empty);
+  for (const row of rows) if (!row.words) countEmpty(row, empty);
   const having = (key, list) => (Array.isArray(list) ? list.filter((each) => each?.[key]) : []);
   const [problems, waiting] = [having("error", run.problems), having("text", run.waiting)];
   const name = file.name.replace(/(\.run)?\.json(\.gz)?$/i, "");

@@ -31,7 +31,7 @@ export class Article {
       return mark;
     };
     this.pane = articlePane(trace.text, marked(trace.text, [...spans.values(), ...aside], wrap));
-    const scale = hint("keyword scores ", [0, best / 2, best].map((score) => word(score.toFixed(2), "keyword", shade(score))));
+    const scale = hint("keyword score", [0, best].map((score) => [" ", word(score.toFixed(2), "keyword", shade(score))]));
     const head = h("div.ui-row.ui-head", h("h2.ek-heading", "Article"), trace.keywords?.length > 0 && scale);
     this.card = card("ek-reading", null, head, this.pane, aside.length > 0 && hint(SET_ASIDE));
   }

@@ -12,7 +12,7 @@ from core.errors import InputError
 from core.evaluation.differences import compare_runs, pair_rows
 from core.inspection.blame import STAGES
 from core.inspection.fates import Changed, fates
-from core.inspection.flags.kinds import EDITS, MEANINGS
+from core.inspection.flags.kinds import MEANINGS
 from core.inspection.history import histories, summary_spans
 from core.inspection.inspection import (
     METRICS,
@@ -36,8 +36,7 @@ MAX_ARTICLES = 2000
 
 def opening(asked: Json) -> Json:
     return {
-        "kinds": MEANINGS,
-        "edits": list(EDITS),
+        "empty": MEANINGS["empty"],
         "stages": STAGES,
         "metrics": {name: LABELS[name] for name in METRICS},
         "models": [name for name in models.listed() if name not in NAMED],

@@ -106,7 +106,7 @@ def test_the_recording_is_fresh():
     for old, new in zip(recorded, live, strict=True):
         assert (old.summary, old.terms) == (new.summary, new.terms), stale
         assert old.scored.keyphrases == new.scored.keyphrases, stale
-        assert old.scored.claims, stale
+        assert old.scored.claims and bool(old.trace) == bool(new.trace), stale
         scores = {name: value for name, value in new.scored.scores.items() if value is not None}
         assert {name: old.scored.scores[name] for name in scores} == pytest.approx(
             scores, abs=0.05
@@ -129,6 +129,8 @@ def test_it_opens_on_the_recording_and_fits_a_phone(server, new_page):
     expect(page.locator(".cmp-heat tbody td")).to_have_count(36)
     expect(page.locator("#corpus-report")).to_contain_text("Table III, as published")
     assert example.warm_up.called
+    card(page, EDITORS[0]).get_by_role("button", name="Watch its edits").click()
+    expect(page.locator("#compare-player .ek-summary")).to_have_text(example.recorded()[0].summary)
     page.get_by_text("The example in English").click()
     expect(page.locator("#gloss")).to_contain_text("The city of Haesol")
     compare(page, BEES)
@@ -185,7 +187,7 @@ def test_it_takes_over_the_article_but_never_wipes_a_visitors_summary(visit, gat
     expect(card(page, "reference").locator("[data-metric=coverage] b")).to_have_text("undefined")
     expect(card(page, "reference")).to_contain_text("Max Sum, MMR: undefined, because")
     expect(page.locator("#board")).not_to_contain_text("keybertscore_")
-    expect(card(page, "candidate").locator(".cmp-flags")).to_contain_text("unsupported number")
+    expect(card(page, "candidate").locator(".ui-flags")).to_contain_text("unsupported number")
     claim = card(page, "lead").locator(".cmp-claim").first
     claim.locator("summary").press("Enter")
     expect(claim.locator("blockquote").first).to_be_visible()

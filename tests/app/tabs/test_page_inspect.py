@@ -100,9 +100,10 @@ def test_a_flag_takes_the_player_to_its_edit_and_the_run_counts_it(page, tmp_pat
     rows[1].flags = [rows[1].flags[0].model_copy(update={"kind": "splice", "edit": None})]
     Run(rows=rows).save(tmp_path / "run.json")
     give(page, "Open a run", tmp_path / "run.json")
-    expect(page.locator(".in-summary .in-flags")).to_contain_text("deleted “allegedly”")
+    expect(page.locator(".in-summary .ui-flags")).to_contain_text("deleted “allegedly”")
     press(page, "Show the edit")
     expect(page.locator(".in-playing [data-op]").first).to_have_attribute("data-op", "delete")
+    expect(page.locator(".in-playing .ek-stage .ek-lit")).to_have_text("allegedly")
     expect(page.locator(".in-bar", has_text="splice")).to_have_text("splice1")
     page.locator(".in-bar", has_text="deletion1").click()
     expect(ids(page)).to_have_text(["new"])
