@@ -331,7 +331,8 @@ def test_deploy_fails_in_one_line(monkeypatch, capsys, name, status, cause):
             pass
 
     with HTTPServer(("127.0.0.1", 0), Refusing) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        monkeypatch.setattr(deploy, "stage", lambda folder: [])
         client = huggingface_hub.HfApi(f"http://127.0.0.1:{server.server_port}", token="hf_mock")
         monkeypatch.setattr(deploy, "HfApi", lambda: client)
         with pytest.raises(typer.Exit) as stop:

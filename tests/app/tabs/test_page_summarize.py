@@ -2,6 +2,7 @@
 
 import threading
 from functools import cache
+from unittest import mock
 
 import httpx
 import pytest
@@ -13,6 +14,7 @@ from app.tabs.summarize.examples import EXAMPLES, recorded_examples
 from core.editing.trace import Trace
 from core.summarizers import catalogue
 from core.summarizers.base import MAX_CHARACTERS, Settings
+from core.summarizers.editor import EditSummarizer
 from core.text.words import count_words
 
 ARTICLE = (
@@ -67,7 +69,18 @@ def upload(page, name, data):
     chooser.value.set_files({"name": name, "mimeType": "text/plain", "buffer": data})
 
 
-@cache
+@pytest.fixture(scope="module", autouse=True)
+def each_run_once():
+    """The models are deterministic, and most tests begin with the same article."""
+    once = cache(EditSummarizer.summarize)
+
+    def summarize(editor, text, settings, remember=True):
+        return once(editor, text, settings, remember=True).model_copy(deep=True)
+
+    with mock.patch.object(EditSummarizer, "summarize", summarize):
+        yield
+
+
 def run(text, **settings):
     return catalogue.load("en-rewrite").summarize(text, Settings(**settings))
 
