@@ -43,8 +43,7 @@ def browser():
 
     expect.set_options(timeout=60_000)  # a model may have to load first
     with sync_playwright() as playwright:
-        # Where there is no GPU, emulating one costs more than the page does.
-        chromium = playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
+        chromium = playwright.chromium.launch(executable_path=path)
         yield chromium
         chromium.close()
 
