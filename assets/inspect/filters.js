@@ -47,11 +47,6 @@ export class Filters {
     return this.facets.find(({ id }) => id === control.value);
   }
 
-  /** How many of a list's value a row has. @param {Row} row */
-  count(label, value, row) {
-    return this.counts[label](row).find(([name]) => name === value)?.[1] ?? 0;
-  }
-
   /** Fills the lists from the rows. @param {Row[]} rows */
   offer(rows) {
     this.facets = facetsOf(rows);
@@ -76,7 +71,7 @@ export class Filters {
     const chosen = Object.entries(this.lists).flatMap(([label, { value }]) => (value ? { label, value } : []));
     return rows.filter(
       (row) =>
-        chosen.every(({ label, value }) => this.count(label, value, row)) &&
+        chosen.every(({ label, value }) => this.counts[label](row).some(([name, n]) => name === value && n > 0)) &&
         (!(low || high) || inRange(scoreOf(row))) &&
         words.every((word) => textOf(row).includes(word)),
     );
@@ -88,5 +83,5 @@ function offer(control, pairs) {
   const [{ value }, offered] = [control, JSON.stringify(pairs)];
   if (control.dataset.offered === offered) return;
   put(control, options(pairs)).dataset.offered = offered;
-  if (pairs.some(([id]) => id === value)) control.value = value;
+  control.value = pairs.some(([id]) => id === value) ? value : pairs[0][0];
 }

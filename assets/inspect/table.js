@@ -139,7 +139,8 @@ export class RunTable {
     const [{ filters, about }, rows] = [this, counted(this.shown)];
     const bars = (title, label, values) => {
       const names = [...new Set(values)].sort();
-      const totals = names.map((name) => sum(rows.map((row) => filters.count(label, name, row))));
+      const found = Map.groupBy(rows.flatMap(filters.counts[label]), ([name]) => name);
+      const totals = names.map((name) => sum((found.get(name) ?? []).map(([, n]) => n)));
       const bar = (name, i) => {
         const style = `--ek-colour: ${STAGE_COLOURS[name] ?? "var(--ek-flag)"}`;
         const parts = [readable(name), meter(totals[i] / Math.max(1, ...totals)), totals[i].toLocaleString("en")];
