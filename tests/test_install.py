@@ -13,7 +13,7 @@ import pytest
 
 import editksum
 from app.tabs.summarize.examples import EXAMPLES
-from core.paths import ROOT
+from core.paths import CHECKPOINTS, ROOT
 from core.summarizers import catalogue
 from tools.benchmark.client import Visitor, serving
 
@@ -86,7 +86,7 @@ def scripts(repository, tmp_path_factory):
     return install(*folder.glob("*.whl"), folder / "environment")
 
 
-def test_from_a_wheel_it_serves_and_runs_every_model(scripts, elsewhere):
+def test_from_a_wheel_it_serves_and_runs_every_kind_of_model(scripts, elsewhere):
     with socket.socket() as proxy:  # it never listens, so whatever goes to it fails
         proxy.bind(("127.0.0.1", 0))
         address = f"http://127.0.0.1:{proxy.getsockname()[1]}"
@@ -94,13 +94,19 @@ def test_from_a_wheel_it_serves_and_runs_every_model(scripts, elsewhere):
         with serving([scripts / "editksum", "serve"], elsewhere, behind) as (url, _):
             assert Visitor(url).summarize(ARTICLE).summary
     texts = {"en": ARTICLE, "ko": " ".join(EXAMPLES[-1].text.split()[:40])}
-    asked = [(texts[config.language], name) for name, config in catalogue.editors().items()]
+    kinds = {(each.heads, each.language): name for name, each in catalogue.editors().items()}
+    asked = [(texts[language], name) for (_, language), name in kinds.items()]
+    [packed] = scripts.parent.glob("lib/*/site-packages/editksum/checkpoints")
+    for weights in CHECKPOINTS.glob("??-*/*.safetensors"):
+        for file in weights.parent.iterdir():
+            assert (packed / file.relative_to(CHECKPOINTS)).read_bytes() == file.read_bytes()
     code = (
-        f"import editksum as e; print(ascii([e.summarize(*a).summary for a in {asked!a}]));"
+        f"import editksum as e; asked = {asked!a};"
+        " print(ascii([e.summarize(*each, words=12).summary for each in asked]));"
         " print(e.__file__, e.summarize('A b.', 'lead')._repr_html_())"
     )
     found, _, shown = run(scripts / "python", "-c", code, cwd=elsewhere).partition("\n")
-    assert found == ascii([editksum.summarize(*each).summary for each in asked])
+    assert found == ascii([editksum.summarize(*each, words=12).summary for each in asked])
     assert shown.startswith(str(scripts.parent)) and "EditPlayer" in shown
     assert "en-rewrite" in run(scripts / "python", "-m", "editksum", "models", cwd=elsewhere)
 

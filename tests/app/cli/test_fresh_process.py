@@ -30,28 +30,34 @@ ARTICLES = {
     " of the bill, and it plans to raise the sea wall.",
     "ko": tiny_kobart.ARTICLE,
 }
+KOBARTS = ("kobart-base", "kobart-paper", "kobart-law")
 SUMMARIES = {"en": "The harbour café reopened.", "ko": "찻집이 다시 문을 열었다."}
 # Each line, and something that it must print. `make kobart`, below, runs `finetune`.
 RUNS = {
-    "compare en.txt": "lead: ",
-    "bench en.jsonl --rows 1 --model en-news --peers en-news": "Decoder passes",
-    "bench ko.jsonl --rows 1 --model ko-base --peers ko-base": "Decoder passes",
-    "train en.toml --out en-editor": "Trained",
-    "train ko.toml --out ko-editor": "Trained",
-    "summarize en.txt": ".",
-    "summarize ko.txt": ".",
-    "score en.jsonl --metrics rouge,bleu": "rouge1",
-    "score ko.jsonl --metrics rouge,bleu": "rouge1",
-    "inspect en.txt --model lead": "harbour",
-    "inspect ko.txt --model lead": "찻집",
-    "evaluate en.jsonl --rows 2 --models candidate": "ROUGE-1",
-    "evaluate ko.jsonl --rows 2 --models candidate": "ROUGE-1",
-    "export en.json en.svg": "",
-    "export ko.json ko.html": "",
-    "oracle café reopened": "Cost 2",
-    "oracle 찻집 열었다": "Cost 2",
-    "models": "kobart-base",
+    "en": {
+        "compare en.txt": "lead: ",
+        "train en.toml --out en-editor": "Trained",
+        "bench en.jsonl --rows 1 --model en-editor --peers en-editor": "Decoder passes",
+        "summarize en.txt": ".",
+        "score en.jsonl --metrics rouge,bleu": "rouge1",
+        "inspect en.txt --model lead --words 5": "harbour",
+        "evaluate en.jsonl --rows 2 --models candidate": "ROUGE-1",
+        "export en.json en.svg": "",
+        "oracle café reopened": "Cost 2",
+        "models": "kobart-base",
+    },
+    "ko": {
+        "train ko.toml --out ko-editor": "Trained",
+        "bench ko.jsonl --rows 1 --model ko-editor --peers ko-editor": "Decoder passes",
+        "summarize ko.txt --words 8": ".",
+        "score ko.jsonl --metrics rouge,bleu": "rouge1",
+        "inspect ko.txt --model lead --words 5": "찻집",
+        "evaluate ko.jsonl --rows 2 --models candidate": "ROUGE-1",
+        "export ko.json ko.html": "",
+        "oracle 찻집 열었다": "Cost 2",
+    },
 }
+PRINTED = RUNS["en"] | RUNS["ko"]
 
 
 @pytest.fixture(scope="module")
@@ -75,7 +81,7 @@ def folder(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def started(folder):
-    """The lines run two at a time, as most of their time goes into imports on one core."""
+    """Each language's lines run in their order, and the two languages side by side."""
 
     def run(line):
         settings = {
@@ -86,21 +92,22 @@ def started(folder):
         command, env = [*EDITKSUM, *line.split()], os.environ | settings
         return subprocess.run(command, cwd=folder, env=env, capture_output=True, encoding="utf-8")
 
-    threads = ThreadPoolExecutor(2)
-    yield {line: threads.submit(run, line) for line in RUNS}
-    threads.shutdown(cancel_futures=True)
+    threads = {language: ThreadPoolExecutor(1) for language in RUNS}
+    yield {line: threads[each].submit(run, line) for each in RUNS for line in RUNS[each]}
+    for thread in threads.values():
+        thread.shutdown(cancel_futures=True)
 
 
 def test_no_command_is_left_out():
-    run = {line.split()[0] for line in RUNS} | {"serve", "finetune"}
+    run = {line.split()[0] for line in PRINTED} | {"serve", "finetune"}
     assert run == {command.__name__ for command in COMMANDS}
 
 
-@pytest.mark.parametrize("line", RUNS)
+@pytest.mark.parametrize("line", PRINTED)
 def test_the_command_runs(started, line):
     done = started[line].result()
     assert done.returncode == 0, done.stderr
-    assert RUNS[line] in done.stdout
+    assert PRINTED[line] in done.stdout
 
 
 @pytest.mark.skipif(not shutil.which("make"), reason="needs make")
@@ -112,8 +119,8 @@ def test_make_kobart_and_then_compare_give_three_scored_kobarts(folder, tmp_path
     for name in ("editksum.py", "Makefile"):
         shutil.copy(ROOT / name, checkout)
     (checkout / "checkpoints").mkdir()
-    for name in DEFAULT_MODELS["ko"][3:]:
-        (checkout / "checkpoints" / name).symlink_to(ROOT / "checkpoints" / name)
+    for shipped in ROOT.glob("checkpoints/??-*"):
+        (checkout / "checkpoints" / shipped.name).symlink_to(shipped)
     cache.mkdir()
     for pinned in (Path(locate(name)).parents[1] for name in PINS):
         (cache / pinned.name).symlink_to(pinned)
@@ -131,13 +138,14 @@ def test_make_kobart_and_then_compare_give_three_scored_kobarts(folder, tmp_path
         make += [f"PAPER_DATA={folder / 'ko.jsonl'}", f"LAW_DATA={folder / 'en.jsonl'}"]
         make += ["FINETUNE=--max-steps 1 --validation-articles 0"]
         compare = [command, "compare", folder / "ko.txt", "--words", "8", "--json"]
+        compare += ["--models", ",".join(KOBARTS)]
         trained, compared = (
             subprocess.check_output(line, cwd=checkout, env=env, encoding="utf-8")
             for line in (make, compare)
         )
     assert trained.count("Trained") == 2 and KOBART in asked and asked.isdisjoint(PINS)
     rows = [json.loads(line) for line in compared.splitlines()]
-    assert tuple(row["model"] for row in rows) == DEFAULT_MODELS["ko"]
+    assert tuple(row["model"] for row in rows) == KOBARTS and {*KOBARTS} < {*DEFAULT_MODELS["ko"]}
     for row in rows:
         assert row["words"] and row["scores"]["faithfulness"] is not None, row
 

@@ -229,11 +229,11 @@ def test_koreascience_joins_abstracts_to_their_papers(tmp_path, monkeypatch):
 def test_finetune_learns_from_ai_hubs_layout_and_the_result_loads(base, tmp_path, capsys):
     out, article = str(tmp_path / "out"), tmp_path / "article.txt"
     article.write_text(TEXT, encoding="utf-8")
-    data = write(tmp_path / "news.json", NEWS)
-    options = ["--epochs", "500", "--max-steps", "300", "--learning-rate", "0.02", "--json"]
+    data = write(tmp_path / "news.json", {"documents": NEWS["documents"] * 20})
+    options = "--epochs 20 --max-steps 300 --batch-size 1 --learning-rate 0.02 --json".split()
     assert main(["finetune", "--base", base, "--data", data, "--out", out, *options]) == 0
     said = json.loads(capsys.readouterr().out)
-    assert said.items() >= {"out": out, "examples": 1, "steps": 300, "best": None}.items()
+    assert said.items() >= {"out": out, "examples": 20, "steps": 300, "best": None}.items()
     assert "Its data is `news.json`." in (tmp_path / "out" / "README.md").read_text("utf-8")
     summaries = []
     for model in (base, out):
