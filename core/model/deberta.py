@@ -14,6 +14,7 @@ from torch.nn import functional as F
 from core.model.bert import BERT, Layer, Weights, frozen_linear, frozen_norm
 from core.model.lora import Adapt
 
+_TABLE = "deberta.embeddings.word_embeddings.weight"
 _NAMES = BERT._replace(
     query_key_value=tuple(f"attention.self.{part}_proj" for part in ("query", "key", "value"))
 )
@@ -22,9 +23,11 @@ _NAMES = BERT._replace(
 class Deberta(nn.Module):
     def __init__(self, config: Mapping[str, Any], weights: Weights) -> None:
         super().__init__()
-        weights = {name.removeprefix("deberta."): value for name, value in weights.items()}
+        # mDeBERTa is published in half precision. Its large table stays so, mapped from the file.
+        table = weights[_TABLE]
+        weights = {k.removeprefix("deberta."): v.float() for k, v in weights.items() if k != _TABLE}
         heads, eps = config["num_attention_heads"], config["layer_norm_eps"]
-        self.table = nn.Embedding.from_pretrained(weights["embeddings.word_embeddings.weight"])
+        self.table = nn.Embedding.from_pretrained(table)
         self.norm = frozen_norm(weights, "embeddings.LayerNorm", eps)
         self.layers: Any = nn.ModuleList(
             Layer(weights, _NAMES, n, heads, eps) for n in range(config["num_hidden_layers"])
@@ -55,7 +58,8 @@ class Deberta(nn.Module):
         buckets = self._bucket(order[:, None] - order)
         used = slice(int(buckets.min()), int(buckets.max()) + 1)
         padding = torch.where(ids < 0, -math.inf, 0)[:, None, None]
-        hidden, plain = self.norm(self.table(ids.clamp_min(0))), len(self.layers) - len(adapters)
+        hidden = self.norm(self.table(ids.clamp_min(0)).float())
+        plain = len(self.layers) - len(adapters)
         for depth, layer in enumerate(self.layers):
             adapt = adapters[depth - plain] if depth >= plain else None
             if depth == plain and marks is not None:
