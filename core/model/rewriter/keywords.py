@@ -11,6 +11,7 @@ from core.text.article import Article
 
 RULED_OUT = 0.2  # the probability of being boilerplate, from which a sentence is never taken
 MIN_SUPPORT = 0.05  # that of being in the best extract, below which it is taken only for length
+TITLE = 9  # words. So short a summary names its subject, and has no room for a main point.
 
 
 class PlannedSentences(SentencePlan):
@@ -44,7 +45,8 @@ class PlannedSentences(SentencePlan):
             roles = probabilities[[sentence.start for sentence in article.sentences]]
             gains.position[:] += self.config.support_weight * probabilities[:, SUPPORT]
             point = int((roles[:, POINT] * (1 - roles[:, BOILERPLATE]) + allowed).argmax())
-            if point not in required and (not required or sizes[[*required, point]].sum() <= words):
+            fits = sizes[[*required, point]].sum() <= words if required else words > TITLE
+            if point not in required and fits:
                 required.append(point)
             allowed &= roles[:, BOILERPLATE] < RULED_OUT
             likeliest = np.argsort(-roles[:, SUPPORT], kind="stable")

@@ -52,7 +52,7 @@ UNCONSTRAINED = Constraints()
 
 def find_constraints(article: Article, pin: str, ban: str, preference: np.ndarray) -> Constraints:
     """A word that stands in several places is pinned in the sentence that has most of the pinned
-    words, and then where `preference` is highest."""
+    words, then in one with no banned word, and then where `preference` is highest."""
     spelled = list(map(plain, article.words))
     known = set(spelled)
     typed = [t for t in split_like(ban, known) if not is_mark(t) and not t.startswith(TAIL)]
@@ -62,6 +62,7 @@ def find_constraints(article: Article, pin: str, ban: str, preference: np.ndarra
     holds = np.zeros(len(article.sentences))
     for found in places:
         holds[article.sentence[[run[0] for run in found]]] += 1
+    holds[article.sentence[[word in banned for word in article.words]]] -= 0.5
     pinned = [
         position
         for found in places
