@@ -73,9 +73,11 @@ def search(lesson: Lesson, example: Example, run: Callable[..., Answer], taken: 
 
     free = [field for field in lesson.fields if field.choices and field.name not in example.given]
     cases: list[Case] = []
-    for *chosen, row in product(*([(f.name, key) for key in f.choices] for f in free), lesson.pool):
+    choices = product(*([(f.name, key) for key in f.choices] for f in free))
+    for chosen, row in product(choices, lesson.pool):
         given = checked(lesson, row | dict(chosen) | example.given)
-        cases.append(Case(**example.model_dump() | {"given": given}, answer=run(**given)))
+        fields = example.model_dump() | {"given": given, "answer": run(**given)}
+        cases.append(Case.model_validate(fields))
         if len(cases) >= lesson.tries and any(min(merits(case)) >= 1 for case in cases):
             break
     best = max(cases, key=lambda case: (merits(case), -edits(case)))

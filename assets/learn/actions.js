@@ -80,7 +80,7 @@ export const actions = ({ answer: { traces: [oracle] } }, { controls, tell, watc
     return h("button.ln-gap", { "aria-label": label, "data-op": inHand() ? "reposition" : "placeholder", onclick });
   }
 
-  function piece({ id, text, op }, i) {
+  function piece({ id, text, op = "" }, i) {
     const targets = () => [...board.parentNode.querySelectorAll(".ln-gap, .ln-bin")];
     const drop = (over) => ((held = i), over ? over.click() : hold(-1));
     const onpointerdown = (event) => text && !event.button && drag(event, targets(), drop);

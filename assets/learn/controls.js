@@ -70,8 +70,11 @@ export class Controls {
   /**
    * A slider over the frames 0 to `last`, and a button that plays them, waiting `pause(frame)`
    * milliseconds before each. It opens on the last, unless it will `autoplay` when first seen.
+   * @param {string} label
+   * @param {number} last
+   * @param {{pause?: (frame: number) => number, autoplay?: boolean}} [options]
    */
-  transport(label, last, { pause = (_frame) => 1800, autoplay = false } = {}) {
+  transport(label, last, { pause = () => 1800, autoplay = false } = {}) {
     let timer;
     const stop = () => {
       timer = clearTimeout(timer);

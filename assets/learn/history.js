@@ -15,6 +15,7 @@ const DECODERS = [
   ["Diffusion (LLaDA)", "Nie et al. 2025", "arxiv.org/abs/2502.09992", "a fixed length", "fill", "mask again"],
 ];
 
+/** @param {string[]} fields */
 function decoder([name, paper, address, start, ...acts]) {
   const link = h("a.ln-note", { href: `https://${address}`, target: "_blank", rel: "noopener" }, paper);
   return row([`${name} `, link], start, acts.map((act, i) => [i > 0 && ", ", coloured(COLOURS[act] ?? "fill", act)]));

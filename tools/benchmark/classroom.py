@@ -137,7 +137,8 @@ def lecture(
         chance, peak = random.Random(0), room.megabytes()
         delays = [chance.uniform(0, seconds) for _ in articles]
         with ThreadPoolExecutor(len(articles)) as pool:
-            visits = list(map(partial(pool.submit, visit), room.visitors, articles, delays))
+            arrivals = zip(room.visitors, articles, delays, strict=True)
+            visits = [pool.submit(visit, *arrival) for arrival in arrivals]
             while wait(visits, timeout=0.1).not_done:
                 peak = max(peak, room.megabytes())
         pages, summaries = zip(*(each.result() for each in visits), strict=True)

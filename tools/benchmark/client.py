@@ -72,7 +72,7 @@ class Visitor:
         self._post("queue/join", fn_index=self.routes[route], data=arguments)
         with self.http.stream("GET", "gradio_api/queue/data", params=session) as stream:
             said = [json.loads(line.removeprefix("data: ")) for line in stream.iter_lines() if line]
-        last = next((message for message in said if "success" in message), {})
+        last: Json = next((message for message in said if "success" in message), {})
         if not last.get("success"):
             raise Refused(last.get("output", last))
         return last["output"]["data"][0]

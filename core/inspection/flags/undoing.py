@@ -54,10 +54,12 @@ def sentence_edits(trace: Trace, sentence: range) -> list[Edit]:
     # A copied content word matches only the very word that it copies; any other, by its spelling.
     copied = {t.start for t in new if not t.tail and is_content(fold(t.text or ""))}
     copied &= {token.start for token in old}
-    keys = ([w.start if w.start in copied else fold(w.text or "") for w in s] for s in (old, new))
+    before, after = (
+        [w.start if w.start in copied else fold(w.text or "") for w in s] for s in (old, new)
+    )
     runs = [
         _Run(tag == "equal", old[a:b], new[c:d])
-        for tag, a, b, c, d in SequenceMatcher(None, *keys, autojunk=False).get_opcodes()
+        for tag, a, b, c, d in SequenceMatcher(None, before, after, autojunk=False).get_opcodes()
     ]
     edits = []
     for group in _groups(runs, copied):
