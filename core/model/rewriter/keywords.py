@@ -49,6 +49,7 @@ class PlannedSentences(SentencePlan):
             if point not in required and fits:
                 required.append(point)
             allowed &= roles[:, BOILERPLATE] < RULED_OUT
+        if self.uses_roles and self.config.support_weight:
             likeliest = np.argsort(-roles[:, SUPPORT], kind="stable")
             sizes, wanted = (sizes * allowed)[likeliest], roles[:, SUPPORT] >= MIN_SUPPORT
             wanted[likeliest[sizes.cumsum() - sizes < words]] = True
