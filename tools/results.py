@@ -41,7 +41,7 @@ def _section(name: str) -> str:
 
 def _card(model: str) -> str:
     name = next(name for name, (_, own) in CORPORA.items() if own == model)
-    means = next((r["means"] for r in measured(name) if r["system"] == model), None)
+    means = next((r["means"] for r in measured(name) if r["model"] == model), None)
     if means is None:
         return "Not measured yet."
     table = make_table("quality", quality([name]))

@@ -18,6 +18,7 @@ import typer
 
 import editksum
 from core.editing.trace import Trace
+from core.evaluation.figures import own_edits
 from core.summarizers import catalogue
 from core.summarizers.base import Settings
 from core.summarizers.editor import EditSummarizer
@@ -43,6 +44,8 @@ def sheet(folder: Path, seed: int = 0, language: str = "en") -> None:
     known = {row.text for row in labelled}
     news = [row.text for row in corpus_rows(NEWS[language]) if row.text not in known]
     drawn = rng.sample(traces, EACH) + list(map(editksum.summarize, rng.sample(news, EACH)))
+    for edit in ("deletes_keyword", "writes_word"):
+        print(f"{edit}: {sum(own_edits(trace)[edit] for trace in drawn)} of {len(drawn)} drawn.")
     others = rng.sample(corpus_rows(f"taught/{language}_drafts.validation"), OTHERS)
     items = {(row.text, row.candidate or "") for row in others}
     summaries = [[_unchecked(trace), _checked(trace)] for trace in drawn]

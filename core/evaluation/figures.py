@@ -59,7 +59,8 @@ def new_words(text: str, tokens: Sequence[TraceToken], keywords: Container[int] 
     """The words that their sentence's source lacks, but for an opening "The".
 
     A sentence's source is the article's sentence that most of its tokens copy, with any other
-    that gave it one of the `keywords`, the ids of the starting draft.
+    that gave it one of the `keywords`, the ids of the starting draft. A written Korean tail
+    counts with its head.
     """
     words = split_words(text)
     sentences = split_sentences(text, words)
@@ -71,8 +72,14 @@ def new_words(text: str, tokens: Sequence[TraceToken], keywords: Container[int] 
         if copies:
             sources = {mode(at for _, at in copies), *(at for i, at in copies if i in keywords)}
             known = {fold(words[i].text) for at in sources for i in sentences[at]}
-            said = [fold(t.text) for t in part if t.text and not is_mark(t.text)]
-            found += [word for word in said[said[:1] == ["the"] :] if word not in known]
+            copied = {i for i, at in copies if at in sources}
+            said = [
+                (t.id, fold(f"{part[n - 1].text}{t.text}" if t.tail else t.text))
+                for n, t in enumerate(part)
+                if t.text and not is_mark(t.text)
+            ]
+            said = said[1:] if said and said[0][1] == "the" else said
+            found += [word for i, word in said if i not in copied and word not in known]
     return found
 
 

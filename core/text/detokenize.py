@@ -58,7 +58,9 @@ def _spaced(article: Article, left: Content, right: Content) -> bool:
     elif _touches_previous(article, b):
         quote = right_text in STRAIGHT_QUOTES
         closes = right_text in _CLOSES or (quote and not _touches_previous(article, b + 1))
-        bracketed = a is not None and article.words[a + 1 : a + 2] == ["("]
+        bracketed = (
+            a is not None and _touches_previous(article, a + 1) and article.words[a + 1] == "("
+        )
         attaches = quote or _HANGUL.match(right_text) is not None
         if closes or (attaches and bracketed and article.words[b - 1] == ")"):
             return False

@@ -58,8 +58,8 @@ def edits() -> Rows:
     own = {
         model: r
         for name, (_, model) in reversed(CORPORA.items())
-        for r in measured(name)
-        if r["system"] == model
+        for r in reversed(measured(name))  # so that a model's first record is the one kept
+        if r["model"] == model
     }
     return [[model, *_fixed(r["means"][key] for key in keys)] for model, r in sorted(own.items())]
 
@@ -68,8 +68,8 @@ def editor() -> Rows:
     keys = ["deletes_keyword", "any_moved", "writes_word", "edits_again"]
     sentences = ["refused", "copies"]
     rows = []
-    for name in ("news", "rewrite", "cased", "unchecked", "headline-paper"):
-        for r in (r for r in measured(name) if r["model"].startswith("en-")):
+    for name in ("news", "rewrite", "cased", "unchecked", "headline-paper", "ko-news"):
+        for r in (r for r in measured(name) if r["model"].startswith(("en-", "ko-base"))):
             means = r["means"]
             shares = [means[key] for key in keys if key in means]
             shares += [100 * means[key] / means["sentences"] for key in sentences if key in means]

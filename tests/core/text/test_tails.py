@@ -57,3 +57,9 @@ def test_a_target_is_split_into_known_tokens():
 def test_english_has_no_tails():
     article, _ = read_article("The mayor's boat didn't sink.", "en")
     assert split_article(article, WORDING["en"]) is article
+
+
+def test_a_dropped_bracket_leaves_the_space_that_stood_before_it():
+    article = split_article(read_article("시는 (재)가람재단과 협약했다.", "ko")[0], KOREAN)
+    kept = [p for p, word in enumerate(article.words) if word not in "(재)"]
+    assert detokenize(article, article.copies(kept)) == "시는 가람재단과 협약했다."
