@@ -14,10 +14,10 @@ compress := evaluate $(call test_split,en/googlecomp) --models en-compress --sta
 headline := evaluate $(GIGAWORD) --models en-headline --start keywords,ranked --baseline first-10
 headline-paper := evaluate $(GIGAWORD) --models en-headline-paper --baseline first-10 --unedited
 keywords := evaluate $(GIGAWORD) --models build/headline-from-keywords --baseline build/headline-from-empty
-ko-news := evaluate $(KOREAN_NEWS) --models ko-base,ko-paper,ko-law --words 19 --baseline first-19 --rows 150
+ko-news := evaluate $(KOREAN_NEWS) --models ko-base,ko-paper,ko-law --words 19 --baseline first-19 --rows 120
 ko-paper := evaluate $(call test_split,ko/paper) --models ko-paper,ko-base,ko-law --words 8 --baseline first-8
 ko-law := evaluate $(call test_split,ko/law) --models ko-law,ko-base,ko-paper --words 60 --baseline first-60 \
-	--rows 60
+	--rows 50
 starts := evaluate $(CNNDM) --models en-news --start keywords,ranked,shuffled,empty,random,source --rows 200
 selection := evaluate $(CNNDM) --models en-news --top-n 5,10,20,40,60,80 --threshold 0.02,0.05,0.1,0.2,0.3 --rows 200
 keybertscore := evaluate $(KOREAN_NEWS) --models ko-base,ko-paper,ko-law,reference --baseline ko-base --words 19 --rows 100 \
