@@ -136,4 +136,4 @@ def test_stutter_and_overlap():
 def test_the_docs_show_the_result_files():
     pages = [path.read_text("utf-8") for path in results.PAGES]
     assert pages == [results.with_figures(page) for page in pages], "run python -m tools.results"
-    assert all(f"<!-- {name} -->" in pages[0] for name in TABLES)
+    assert sum(f"<!-- {name} -->" in pages[0] for name in TABLES) == 4

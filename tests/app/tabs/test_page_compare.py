@@ -3,6 +3,7 @@
 import csv
 import json
 import re
+import shutil
 import threading
 
 import pytest
@@ -123,7 +124,9 @@ def test_it_opens_on_the_recording_and_fits_a_phone(server, new_page):
     page.goto(f"{server}?tab=compare")
     expect(page.locator(".cmp-summary")).to_have_text([c.summary for c in example.recorded()])
     expect(page.locator("#board .cmp-absent b")).to_have_text(list(KOBART))
-    cards, absent = (page.locator(part).bounding_box() for part in (".cmp-cards", ".cmp-absent"))
+    cards, absent = (
+        page.locator(part).last.bounding_box() for part in (".cmp-card", "#board .cmp-absent")
+    )
     assert cards["y"] < absent["y"] and "make " not in page.locator("#board").inner_text()
     expect(page.locator(".cmp-bars .barlayer .point")).to_have_count(4 * len(REFERENCE_FREE))
     expect(page.locator(".cmp-heat tbody td")).to_have_count(36)
@@ -240,7 +243,9 @@ def test_a_corpus_gives_the_tables_and_can_be_cancelled(server, new_page, gate):
     expect(page.locator("#corpus-report")).to_contain_text(f"Row bad {MARKUP}")
     leads = [float(row["coverage"]) for row in download(page) if row["model"] == "lead"]
     expect(page.locator(".cmp-table tbody tr").nth(1)).to_contain_text(f"{sum(leads) / 3:.1f}")
-    expect(page.locator(".cmp-table tbody tr").nth(2)).to_contain_text("n = 2")  # has no keyphrase
+    expect(page.locator(".cmp-table tbody tr").nth(2)).to_contain_text(
+        "n = 1"
+    )  # two have no phrase
     page.get_by_label("Article by article").select_option("Faithfulness")
     expect(page.locator("#corpus-graph .g-ytitle")).to_have_text("Faithfulness")
     expect(page.locator("#corpus-graph .scatterlayer .point")).to_have_count(9)
@@ -273,7 +278,8 @@ def test_a_corpus_outlasts_a_cut_connection_and_warns_of_its_language(server, br
 
 
 def test_a_checkpoint_of_ones_own_is_offered_and_compared(tmp_path, monkeypatch):
-    (tmp_path / "my-model").symlink_to(CHECKPOINTS / "en-news")
+    shutil.copytree(CHECKPOINTS / "en-news", tmp_path / "my-model")
+    (tmp_path / "en-critic").symlink_to(CHECKPOINTS / "en-critic")
     for module in ("core.summarizers.catalogue", "core.model.config"):
         monkeypatch.setattr(f"{module}.CHECKPOINTS", tmp_path)
     assert "my-model" in offered("en") and "my-model" not in offered("ko")

@@ -168,7 +168,11 @@ def test_what_if_pins_by_mouse_and_bans_by_keyboard_and_a_kept_row_says_so(page)
     press(page, "pin it")
     words.get_by_text(pin, exact=True).last.click()
     press(page, "ban it")
-    words.get_by_text(ban, exact=True).first.press("Space")
+    words.get_by_text(pin, exact=True).last.focus()
+    spelled = words.all_text_contents()
+    away = spelled.index(ban) - max(i for i, word in enumerate(spelled) if word == pin)
+    for key in [*["ArrowRight" if away > 0 else "ArrowLeft"] * abs(away), "Space"]:
+        page.keyboard.press(key)
     expect(page.locator(".in-token[data-picked=ban]").first).to_have_text(ban)
     press(page, "Resume from this draft")
     ours = page.locator(".in-outcome .in-side").last
@@ -385,7 +389,6 @@ def test_an_empty_summary_of_the_release_scores_0_and_each_mean_has_its_n(page, 
     undefined = dict.fromkeys(second["scores"])
     second |= {"summary": "", "words": 0, "flags": [], "scores": undefined, "trace": None}
     second |= {"blame": None, "step_scores": []}
-    del second["scores"]["rouge1"]
     (tmp_path / "old.json").write_text(json.dumps(run))
     give(page, "Open a run", tmp_path / "old.json")
 

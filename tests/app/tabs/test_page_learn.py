@@ -80,7 +80,8 @@ def test_a_word_is_a_keyword_just_when_its_printed_score_reaches_the_threshold(l
         expect(page.locator(".ln-summary")).to_contain_text(run.summary)
     page.get_by_label("Threshold").fill("0")
     page.locator(".ln-watch").click()
-    scale, card = (page.locator(part).bounding_box() for part in (".ek-scale", ".ek-reading"))
+    reading = page.locator(".ek-reading")
+    scale, card = reading.get_by_text("keyword score").bounding_box(), reading.bounding_box()
     assert scale["x"] + scale["width"] <= card["x"] + card["width"]
 
 
@@ -227,7 +228,7 @@ def test_keybertscore_adds_up_as_printed_and_can_be_fooled(learn):
     run_own(page, text="Goats close railway.", summary="Goats do not close the railway.")
     expect(page.locator(".ln-sum .ln-big")).to_have_text(re.compile(r"^([89]\d|100)\."))
     run_own(page, summary="It is so.")
-    expect(page.locator(".ln-view")).to_contain_text("KeyBERTScore is undefined, because")
+    expect(page.locator(".ln-view")).to_contain_text("MMR: undefined, because")
     expect(page.locator(".ln-view")).not_to_contain_text("_")
 
 

@@ -122,7 +122,7 @@ def test_a_visitors_texts_travel_in_the_fragment_and_stay_text(learn):
     assert file == "editksum-actions-own.svg"
     assert "<script>한글" in drawn_text(svg)
     page.evaluate("location.hash = 'draft=x&target=y'")
-    expect(page.locator(".ln-large")).to_have_text("y")
+    expect(page.locator("p.ln-large")).to_have_text("y")
 
 
 def test_a_links_bad_values_are_passed_over(learn):

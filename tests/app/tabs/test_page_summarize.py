@@ -383,6 +383,7 @@ def test_where_storage_is_refused_or_full_the_page_says_so_and_asks_before_a_rel
     with page.expect_event("dialog") as asked:
         page.close(run_before_unload=True)
     assert asked.value.type == "beforeunload"
+    asked.value.dismiss()  # Chromium may crash if a window is closed while it asks
 
 
 def test_refusals_are_plain_keep_the_text_and_need_no_model(page, loading):
