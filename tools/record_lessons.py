@@ -51,7 +51,7 @@ SIGNS: dict[str, tuple[str, Weigh]] = {
     "miss": ("missed a new word", by_trace(lambda _, found: len(found.missed) / 3)),
     "invention": ("invented a word", by_trace(lambda _, found: bool(found.invented))),
     "mended": ("repeated a word and then mended it", mended),
-    "stray": ("needed every label", stray),
+    "stray": ("left a stray word", stray),
 }
 
 

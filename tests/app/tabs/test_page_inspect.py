@@ -172,7 +172,7 @@ def test_what_if_pins_by_mouse_and_bans_by_keyboard_and_a_kept_row_says_so(page)
     spelled = words.all_text_contents()
     away = spelled.index(ban) - max(i for i, word in enumerate(spelled) if word == pin)
     for key in [*["ArrowRight" if away > 0 else "ArrowLeft"] * abs(away), "Space"]:
-        page.keyboard.press(key)
+        page.page.keyboard.press(key)
     expect(page.locator(".in-token[data-picked=ban]").first).to_have_text(ban)
     press(page, "Resume from this draft")
     ours = page.locator(".in-outcome .in-side").last

@@ -380,10 +380,11 @@ def test_where_storage_is_refused_or_full_the_page_says_so_and_asks_before_a_rel
     box(page).click()
     box(page).fill(ARTICLE)
     expect(page.locator(".ui-kept")).to_contain_text("refuses to keep your work")
+    page.on("dialog", lambda dialog: dialog.dismiss())
     with page.expect_event("dialog") as asked:
-        page.close(run_before_unload=True)
+        page.evaluate("setTimeout(() => location.reload())")
     assert asked.value.type == "beforeunload"
-    asked.value.dismiss()  # Chromium may crash if a window is closed while it asks
+    expect(box(page)).to_have_value(ARTICLE)
 
 
 def test_refusals_are_plain_keep_the_text_and_need_no_model(page, loading):
