@@ -108,7 +108,8 @@ def test_the_homework_is_its_solutions_with_blanks():
     for blank, solved in zip(BLANK.cells, SOLVED.cells, strict=True):
         assert (blank.source != solved.source) == ("exercise" in blank.metadata.get("tags", []))
         lines = iter(solved.source.splitlines())
-        assert all(line in lines for line in blank.source.splitlines() if line.strip() != "...")
+        given = [line.removesuffix(" ...") for line in blank.source.splitlines()]
+        assert all(line in lines for line in given if line.strip())
 
 
 @pytest.fixture(scope="module")

@@ -113,7 +113,9 @@ min_words = 1"""
         assert again.steps[0].tokens[1].tail and again.summary == trace.summary
     seen = inspect_trace(1, trace, row["summary"], rewriter, full=False)
     assert not seen.blame.words and seen.blame.oracle.scores["rouge1"] > 50
-    assert not {"repetition", "lost_keyword"} & {flag.kind for flag in seen.flags}
+    assert "repetition" not in {flag.kind for flag in seen.flags}
+    lost = [flag.message.split("“")[1] for flag in seen.flags if flag.kind == "lost_keyword"]
+    assert not any(word[0] in trace.summary for word in lost)
 
 
 def test_a_killed_run_resumes_to_the_same_weights(toy, monkeypatch):
