@@ -35,8 +35,8 @@ class PlannedSentences(SentencePlan):
         return max(1, found.chosen)
 
     def _plan(self, article: Article, probabilities: np.ndarray, words: int) -> np.ndarray:
-        """The likeliest main point is always taken. Left to itself, the search for overlap would
-        at times trade it away, and take boilerplate to fill its length."""
+        """The likeliest main point is taken where there is room. Left to itself, the search for
+        overlap would at times trade it away, and take boilerplate to fill its length."""
         gains = self._expected_gains(article, probabilities)
         sizes = np.bincount(article.sentence, article.size)
         required = np.unique(article.sentence[list(self.constraints.pinned)]).tolist()
@@ -49,9 +49,14 @@ class PlannedSentences(SentencePlan):
             if point not in required and fits:
                 required.append(point)
             allowed &= roles[:, BOILERPLATE] < RULED_OUT
-        if self.uses_roles and self.config.support_weight:
-            likeliest = np.argsort(-roles[:, SUPPORT], kind="stable")
-            sizes, wanted = (sizes * allowed)[likeliest], roles[:, SUPPORT] >= MIN_SUPPORT
-            wanted[likeliest[sizes.cumsum() - sizes < words]] = True
-            allowed &= wanted
+            if self.config.support_weight:
+                allowed &= _wanted(roles[:, SUPPORT], sizes * allowed, words)
         return best_plans(article, gains, words, STRICTNESS, required, allowed)[0].positions
+
+
+def _wanted(support: np.ndarray, sizes: np.ndarray, words: int) -> np.ndarray:
+    """The sentences likely to be in the best extract, and enough of the next to fill `words`."""
+    likeliest = np.argsort(-support, kind="stable")
+    sizes, wanted = sizes[likeliest], support >= MIN_SUPPORT
+    wanted[likeliest[sizes.cumsum() - sizes < words]] = True
+    return wanted
