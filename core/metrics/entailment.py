@@ -23,11 +23,8 @@ class Entailment:
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(MAX_PIECES)
-        # The word embeddings stay as they are stored, so only the rows in use are ever read.
-        stored = load_file(folder / "model.safetensors")
-        weights = {k: v if "word_embeddings" in k else v.float() for k, v in stored.items()}
+        weights = load_file(folder / "model.safetensors")
         self._model = Deberta(json.loads((folder / "config.json").read_bytes()), weights)
-        self._model.table.register_forward_hook(lambda module, ids, vectors: vectors.float())
         self._model.to(chosen_device())
 
     def probabilities(self, premise: str, hypothesis: str) -> dict[str, float]:
