@@ -8,7 +8,7 @@ from collections.abc import Iterable
 
 from app.server import visitors
 from core.errors import InputError, ModelUnavailable
-from core.model.config import ModelConfig
+from core.model.config import ModelConfig, RewriterConfig
 from core.summarizers import catalogue
 from core.summarizers.base import Summarizer, check_text
 from core.summarizers.lead import Lead
@@ -56,15 +56,19 @@ def load(name: str) -> Summarizer:
         return catalogue.load(name)
 
 
-def load_in_background(name: str, after: float = 0) -> None:
-    """Starts loading a model in `after` seconds, if it is listed."""
+def load_in_background(*names: str, after: float = 0) -> None:
+    """In `after` seconds, starts loading those editors that are listed, with their critics."""
 
     def attempt() -> None:
         time.sleep(after)
-        try:
-            load(name)
-        except ModelUnavailable as error:  # a visitor's first run tries again, and tells them
-            logging.getLogger(__name__).warning("%s", error)
+        for name in filter(editors().get, names):
+            try:
+                load(name)
+                if isinstance(config := editors()[name], RewriterConfig):
+                    from core.model.critic import load_critic
 
-    if name in editors():
-        threading.Thread(target=attempt, daemon=True).start()
+                    load_critic(config.critic)
+            except ModelUnavailable as error:  # a visitor's first run tries again, and tells them
+                logging.getLogger(__name__).warning("%s", error)
+
+    threading.Thread(target=attempt, daemon=True).start()

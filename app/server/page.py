@@ -1,6 +1,7 @@
 """The page: its tabs, its API routes and its server."""
 
 import os
+from collections.abc import Iterable
 from urllib.request import getproxies
 
 import gradio as gr
@@ -9,7 +10,7 @@ from gradio.components.plot import PlotData
 
 from app.assets import stylesheets
 from app.player.web import PLAYER_STYLES
-from app.server import models, queues, routes
+from app.server import models, queues, routes, scripts
 from app.server.sessions import KEEP_SECONDS, forget_regularly
 from app.server.sharing import add_sharing
 from app.tabs.compare import calls as compare
@@ -90,9 +91,12 @@ def _reach_directly(host: str) -> None:
 
 
 def launch(
-    host: str | None = None, port: int | None = None, page: gr.Blocks | None = None
+    host: str | None = None,
+    port: int | None = None,
+    page: gr.Blocks | None = None,
+    ready: Iterable[str] = (EXAMPLES[0].model,),
 ) -> gr.Blocks:
-    """Start serving, and return at once. The first example's model loads meanwhile.
+    """Start serving, and return at once. The models to have `ready` load meanwhile.
 
     Without a host or port, Gradio takes GRADIO_SERVER_NAME and GRADIO_SERVER_PORT, which a
     Space sets, or else localhost and the first free port from 7860.
@@ -108,7 +112,8 @@ def launch(
             favicon_path=ASSETS / "shared" / "favicon.svg",
             footer_links=["api"],
             max_file_size=MAX_FILE_BYTES,
-            app_kwargs={"max_body_size": MAX_REQUEST_BYTES},  # an older FastAPI ignores it
+            # An older FastAPI ignores the limit.
+            app_kwargs={"max_body_size": MAX_REQUEST_BYTES, "routes": [scripts.ROUTE]},
             max_threads=queues.THREADS,
             state_session_capacity=MAX_SESSIONS,
             share=False,  # in Colab, Gradio would open a public tunnel
@@ -121,5 +126,5 @@ def launch(
         address = f"{host or 'this host'}, port {port or 'default'}"
         raise InputError(f"Can't listen on {address}: try another host or port.") from error
     forget_regularly(page)
-    models.load_in_background(EXAMPLES[0].model, after=FIRST_PAGE_SECONDS)
+    models.load_in_background(*ready, after=FIRST_PAGE_SECONDS)
     return page

@@ -22,7 +22,7 @@ from core.model.config import CRITIC_FILE, CriticConfig, find_critic, read_criti
 from core.model.deberta import Deberta
 from core.model.int8 import quantize
 from core.model.lora import adapt_layers
-from core.model.tensors import array, load_weights, pad
+from core.model.tensors import load_weights, pad
 
 # Its labels, each with the label of the entailment model that it starts from.
 LABELS = {"ok": "entailment", "broken": "neutral", "false": "contradiction"}
@@ -77,12 +77,10 @@ class Critic(nn.Module):
         return self.head(self._frozen[0](ids, marks, self.lora)).float()
 
     @torch.no_grad()
-    def judge(self, pairs: Sequence[tuple[Sequence[str], Sequence[str]]]) -> list[dict[str, float]]:
-        """For each source and its draft, the probability of each label."""
-        if not pairs:
-            return []
-        probabilities = array(self([self.read(*pair) for pair in pairs]).softmax(-1))
-        return [dict(zip(LABELS, row, strict=True)) for row in probabilities.tolist()]
+    def judge(self, source: Sequence[str], draft: Sequence[str]) -> dict[str, float]:
+        """Each label's probability. On a CPU, a batch's padding would cost what it saves."""
+        [probabilities] = self([self.read(source, draft)]).softmax(-1).tolist()
+        return dict(zip(LABELS, probabilities, strict=True))
 
     def move_to(self, device: torch.device) -> Self:
         self._frozen[0].to(device)

@@ -26,8 +26,7 @@ def open_lesson(name: str) -> list[Case]:
 
 def warm_up(name: str) -> None:
     """Start loading a lesson's models, as someone begins to type."""
-    for model in _lesson(name).models:
-        models.load_in_background(model)
+    models.load_in_background(*_lesson(name).models)
 
 
 def try_lesson(asked: dict[str, Any]) -> dict[str, Any]:

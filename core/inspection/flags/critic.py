@@ -54,7 +54,7 @@ def _judge(language: Language, source: str, draft: str) -> dict[str, float]:
         raise ModelUnavailable(f"There is no checkpoint {name}.")
     from core.model.critic import load_critic
 
-    return load_critic(name).judge([(_words(source), _words(draft))])[0]
+    return load_critic(name).judge(_words(source), _words(draft))
 
 
 def _words(text: str) -> list[str]:

@@ -64,14 +64,16 @@ def rewrite(
     have. Without a critic there is one try, which is the model's alone.
     """
     next_id = 1 + max((token.id for sentence in sentences for token in sentence.start), default=-1)
-    for make in (_steered, _retries) if critic else (_raw,):
-        tries = [(s, steering) for s in sentences if not s.passed for steering in make(s.steering)]
-        policy = RewriterPolicy(decoder, [steering for _, steering in tries])
-        made = refine_batch([s.start for s, _ in tries], policy, max_rounds, next_id)
+    for steer in (_steered, _unsteered, _careful) if critic else (_unsteered,):
+        waiting = [sentence for sentence in sentences if not sentence.passed]
+        policy = RewriterPolicy(decoder, [steer(sentence.steering) for sentence in waiting])
+        made = refine_batch([sentence.start for sentence in waiting], policy, max_rounds, next_id)
         if not critic:
             return made
-        next_id = max([next_id, *(each.next_id for each in made)])
-        _check([(s, each) for (s, _), each in zip(tries, made, strict=True)], critic, spell)
+        for sentence, edited in zip(waiting, made, strict=True):
+            next_id = max(next_id, edited.next_id)
+            if not _checked(sentence, contents_of(edited.draft), critic, spell).refused:
+                sentence.passed = edited
     results = []
     for sentence in sentences:
         copy = sentence.allowed_copy
@@ -80,47 +82,36 @@ def rewrite(
     return results
 
 
-def _steered(steering: Steering) -> list[Steering]:
-    return [steering]
+def _steered(steering: Steering) -> Steering:
+    return steering
 
 
-def _retries(steering: Steering) -> list[Steering]:
-    unsteered = steering._replace(keep_bias=LENGTH_BIAS, first_gains={})
-    return [unsteered, unsteered._replace(keep_bias=CAREFUL_BIAS, may_move=False)]
+def _unsteered(steering: Steering) -> Steering:
+    return steering._replace(keep_bias=LENGTH_BIAS, first_gains={})
 
 
-def _raw(steering: Steering) -> list[Steering]:
-    return _retries(steering)[:1]
+def _careful(steering: Steering) -> Steering:
+    return _unsteered(steering)._replace(keep_bias=CAREFUL_BIAS, may_move=False)
 
 
-def _check(tries: Sequence[tuple[Sentence, Refinement]], critic: Critic, spell: Speller) -> None:
+def _checked(
+    sentence: Sentence, draft: Sequence[Content], critic: Critic, spell: Speller
+) -> CheckedDraft:
     """A draft that equals the copy passes unread: refusing it would change nothing."""
-    contents = [contents_of(made.draft) for _, made in tries]
-    asked, verdicts = [], []
-    for (sentence, _), draft in zip(tries, contents, strict=True):
-        if (words := _words(draft)) in sentence.drafts:
-            continue
-        checked = sentence.drafts[words] = CheckedDraft(text=spell(draft))
-        if words == _words(sentence.copy):
-            continue
-        source = sentence.passage.support(words)
-        if balanced(source) and not balanced(words):
-            checked.refused = OPEN_QUOTATION
-        else:
-            asked.append((source, words))
-            verdicts.append(checked)
-    for checked, labels in zip(verdicts, critic.judge(asked), strict=True):
-        checked.probability = round(labels["ok"], 3)
-        if labels["ok"] < critic.config.threshold:
-            checked.refused = REASONS[max(REASONS, key=labels.__getitem__)]
-    for (sentence, made), draft in zip(tries, contents, strict=True):
-        if not sentence.passed and not sentence.drafts[_words(draft)].refused:
-            sentence.passed = made
-            tried = list(sentence.drafts)
-            for later in tried[
-                tried.index(_words(draft)) + 1 :
-            ]:  # The trace ends on the one taken.
-                del sentence.drafts[later]
+    if (words := _words(draft)) in sentence.drafts:
+        return sentence.drafts[words]
+    checked = sentence.drafts[words] = CheckedDraft(text=spell(draft))
+    if words == _words(sentence.copy):
+        return checked
+    source = sentence.passage.support(words)
+    if balanced(source) and not balanced(words):
+        checked.refused = OPEN_QUOTATION
+        return checked
+    labels = critic.judge(source, words)
+    checked.probability = round(labels["ok"], 3)
+    if labels["ok"] < critic.config.threshold:
+        checked.refused = REASONS[max(REASONS, key=labels.__getitem__)]
+    return checked
 
 
 def _words(draft: Sequence[Content]) -> tuple[str, ...]:

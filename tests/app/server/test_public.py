@@ -200,3 +200,14 @@ def test_the_docs_state_the_limits_in_force():
         "sessions": page.MAX_SESSIONS,
     }.items():
         assert f"{limit:,}" in re.findall(r"\d[\d,]*\d|\d", stated[what]), what
+
+
+def test_gradio_s_scripts_are_the_same_compressed_or_not(visitor):
+    file = max(Path(route_utils.BUILD_PATH_LIB).glob("*.js"), key=lambda each: each.stat().st_size)
+    for accepted, encoding in [("gzip, br", "gzip"), ("identity", None)]:
+        answer = visitor.http.get(f"assets/{file.name}", headers={"Accept-Encoding": accepted})
+        assert answer.headers.get("Content-Encoding") == encoding
+        assert (
+            answer.content == file.read_bytes() and "immutable" in answer.headers["Cache-Control"]
+        )
+    assert visitor.http.get("assets/missing.js").status_code == 404

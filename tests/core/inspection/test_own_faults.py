@@ -107,9 +107,9 @@ def test_korean_is_judged_by_its_own_critic_and_a_note_says_if_there_is_none(mon
     passage = KOREAN.index(source), KOREAN.index(source) + len(source)
     claims = [Claim(start=0, end=len(summary), score=100, supported=True, passages=[passage])]
 
-    def judge(name, pairs):
-        asked.append((name, *map(" ".join, *pairs)))
-        return [{"ok": 0.01, "broken": 0.09, "false": 0.9}]
+    def judge(name, *pair):
+        asked.append((name, *map(" ".join, pair)))
+        return {"ok": 0.01, "broken": 0.09, "false": 0.9}
 
     def load(name):
         return SimpleNamespace(judge=partial(judge, name))

@@ -44,7 +44,7 @@ SOUND = [
 
 
 def judged(pairs):
-    return load_critic("en-critic").judge([tuple(map(plain_words, pair)) for pair in pairs])
+    return [load_critic("en-critic").judge(*map(plain_words, pair)) for pair in pairs]
 
 
 def passes(pairs):
@@ -65,7 +65,10 @@ def test_it_tells_a_false_draft_from_a_broken_one():
 
 def test_a_draft_is_judged_alike_alone_and_in_a_batch():
     long = ("boat " * 900, "boat " * 600)
-    assert judged([long, SOUND[0], ("", "")])[1] == pytest.approx(judged(SOUND[:1])[0], abs=1e-4)
+    critic = load_critic("en-critic")
+    batch = [critic.read(*map(plain_words, pair)) for pair in (long, SOUND[0], ("", ""))]
+    alone = list(judged(SOUND[:1])[0].values())
+    assert critic(batch)[1].softmax(0).tolist() == pytest.approx(alone, abs=1e-4)
 
 
 def test_the_marks_show_where_a_draft_was_cut():

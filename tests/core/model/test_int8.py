@@ -75,7 +75,7 @@ def test_the_rewriter_and_its_check_work_much_as_in_float32(in_int8):
 
     drafts = [SENTENCES[6], "The council grant at its on Friday."]
     critic, source = rounded.model.critic(), plain_words(SENTENCES[6])
-    sound, broken = critic.judge([(source, plain_words(draft)) for draft in drafts])
+    sound, broken = (critic.judge(source, plain_words(draft)) for draft in drafts)
     assert broken["ok"] < 0.5 and critic.config.threshold < sound["ok"]
 
     with ThreadPoolExecutor(2) as pool:

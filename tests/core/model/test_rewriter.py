@@ -175,8 +175,8 @@ def test_the_summary_is_the_drafts_that_passed(rewriter):
 def judged_by(monkeypatch, rewriter, verdict):
     """The critic's probability of "ok" is `verdict` of the draft's words."""
 
-    def judge(pairs):
-        return [{"ok": verdict(draft), "broken": 0.2, "false": 0.1} for _, draft in pairs]
+    def judge(source, draft):
+        return {"ok": verdict(draft), "broken": 0.2, "false": 0.1}
 
     monkeypatch.setattr(rewriter.model.critic(), "judge", judge)
 

@@ -309,5 +309,5 @@ def test_a_critic_learns_from_labelled_drafts(toy):
     )
     critic, unseen = load_critic(str(train(recipe, toy / "critic"))), map(draft, range(200, 208))
     for text, summary, label in map(dict.values, unseen):
-        [labels] = critic.judge([(plain_words(text), plain_words(summary))])
+        labels = critic.judge(plain_words(text), plain_words(summary))
         assert max(labels, key=labels.get) == label
