@@ -6,14 +6,18 @@ Each generated part stands between `<!-- NAME -->` and `<!-- end -->`.
 import re
 from collections.abc import Sequence
 
-from app.tabs.results.records import CORPORA, measured
-from app.tabs.results.tables import TABLES, make_table, quality
+from app.tabs.results.records import CORPORA, measured, score
+from app.tabs.results.tables import TABLES, make_table
 from core.paths import CHECKPOINTS, ROOT
 
 PAGES = [ROOT / "docs" / "results.md", *sorted(CHECKPOINTS.glob("*/README.md"))]
 
+_ROUGE = (
+    "On {corpus}, `make result-{name}` gives ROUGE-1 {rouge1:.2f} and ROUGE-2 {rouge2:.2f}."
+    " [The results](../../docs/results.md) have the method and the baselines."
+)
 _EDITS = (
-    "From its own {keywords:.1f} keywords it deletes {deleted:.2f} tokens a summary (some in"
+    " From its own {keywords:.1f} keywords it deletes {deleted:.2f} tokens a summary (some in"
     " {any_deleted:.0f}% of summaries), moves {moved:.2f} ({any_moved:.0f}%) and inserts"
     " {inserted:.1f} ({any_inserted:.0f}%), in {rounds:.1f} rounds."
 )
@@ -41,16 +45,11 @@ def _section(name: str) -> str:
 
 def _card(model: str) -> str:
     name = next(name for name, (_, own) in CORPORA.items() if own == model)
-    means = next((r["means"] for r in measured(name) if r["model"] == model), None)
-    if means is None:
-        return "Not measured yet."
-    table = make_table("quality", quality([name]))
+    record = next(record for record in measured(name) if record["model"] == model)
+    means = record["means"] | {metric: score(record, metric) for metric in ("rouge1", "rouge2")}
     edits = _EDITS + (_FINISHED if means["finished"] else "")
     edits += _PROBES if "strays_deleted" in means else ""
-    return (
-        f"From `make result-{name}`, by the method of [the results](../../docs/results.md).\n\n"
-        f"{_grid([table.columns, *table.rows])}\n\n{edits.format(**means)}"
-    )
+    return (_ROUGE + edits).format(corpus=CORPORA[name][0], name=name, **means)
 
 
 def _grid(rows: Sequence[Sequence[str]]) -> str:

@@ -1,6 +1,6 @@
 """The tables of the Results tab and docs/results.md. Their words are in assets/results."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from app.tabs.published import PUBLISHED
@@ -38,18 +38,16 @@ def name_of(record: Record) -> str:
     return _NAMES.get(model, model) + (f", {start} start" if start else "") + suffix
 
 
-def quality(names: Sequence[str] = ()) -> Rows:
-    """The rows of the result files named; by default of all, with the published figures."""
+def quality() -> Rows:
     rows: Rows = []
-    for name in names or CORPORA:
-        for r in (r for r in measured(name) if names or not r.get("unedited")):
+    for name in CORPORA:
+        for r in (r for r in measured(name) if not r.get("unedited")):
             gains = [_gain(r, metric) for metric in ROUGE[:2]]
             means = _fixed([r["means"]["words"], r["means"]["stutter"]], 1)
             row = [f"{CORPORA[name][0]} ({r['rows']:,})", name_of(r), *_rouge(r), *gains, *means]
-            if row not in rows:
+            if row[:2] not in (known[:2] for known in rows):
                 rows.append(row)
-    if not names:
-        rows += [[c, "EditKSum, as published", *_fixed(v)] for c, v in PUBLISHED["quality"].items()]
+    rows += [[c, "EditKSum, as published", *_fixed(v)] for c, v in PUBLISHED["quality"].items()]
     return rows
 
 
@@ -154,9 +152,9 @@ TABLES: dict[str, Callable[[], Rows]] = {
 }
 
 
-def make_table(name: str, rows: Rows | None = None) -> Table:
-    """One of `TABLES`, by default with all of its rows. A short row is filled with empty cells."""
-    words, rows = WORDS["tables"][name], rows or TABLES[name]()
+def make_table(name: str) -> Table:
+    """One of `TABLES`. A short row is filled with empty cells."""
+    words, rows = WORDS["tables"][name], TABLES[name]()
     return Table(**words, rows=[row + [""] * (len(words["columns"]) - len(row)) for row in rows])
 
 
