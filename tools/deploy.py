@@ -20,7 +20,7 @@ from core.paths import ROOT
 from core.summarizers.seq2seq.files import ADAPTER_CONFIG, ADAPTER_WEIGHTS, TOKENIZER_FILES, WEIGHTS
 from tools.preload import with_preloads
 
-FILES = ["README.md", "LICENSE", "requirements.txt", "app.py"]
+FILES = ["README.md", "docs/player.gif", "LICENSE", "requirements.txt", "app.py"]
 FOLDERS = {"app": "*.py", "core": "*.py", "assets": "*.*"}
 LEFT_OUT = ["app/cli/*", "core/training/*", "*/.*"]
 MODELS = {  # each kind of weights, with the files that it needs beside its card

@@ -292,7 +292,9 @@ def test_for_a_git_push_the_weights_go_to_lfs_and_the_code_does_not(hub, tmp_pat
     deploy.main("owner/name", into=tmp_path)
     assert "git push --force https://huggingface.co/spaces/owner/name" in capsys.readouterr().out
     subprocess.run(["git", "init", "--quiet"], cwd=tmp_path, check=True)
-    for pattern, rule in {"checkpoints/*/*.safetensors": "lfs", "**/*.py": "unspecified"}.items():
+    [picture] = re.findall(r"!\[.*\]\((.*)\)", (tmp_path / "README.md").read_text("utf-8"))
+    rules = {"checkpoints/*/*.safetensors": "lfs", picture: "lfs", "**/*.py": "unspecified"}
+    for pattern, rule in rules.items():
         asked = ["git", "check-attr", "filter", *tmp_path.glob(pattern)]
         lines = subprocess.check_output(asked, cwd=tmp_path, text=True).splitlines()
         assert {line.rpartition(" ")[2] for line in lines} == {rule}
