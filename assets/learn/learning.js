@@ -46,7 +46,7 @@ export const learning = ({ answer: { target, draws, models } }, { controls, tell
     labelRows(draws[draw.valueAsNumber - 1][controls.values.rollin], target),
   ];
   tell(
-    h("b", "0, for “delete”. "),
+    h("b", "Reposition’s 0, for “delete”. "),
     "Dropping and shuffling never add a wrong word, so the model learns to delete from its own drafts. ",
     `Here ${draws.filter(({ own }) => own.labels.includes(0)).length} of its ${draws.length} have one.`,
   );

@@ -2,9 +2,11 @@
  *
  * Each lesson is drawn by a `LessonView` (types.d.ts) of its name. Looking away loses nothing: a
  * lesson keeps its `cases`, what was `typed`, its `choices`, its last `example`, its `live` run and
- * whether it is `own`, on that run. Each case keeps its controls' `values`.
+ * whether it is `own`, on that run. Each case keeps its controls' `values`. What is the visitor's
+ * own also outlasts a reload.
  */
 import { h, hasModifier, put, redraw } from "../shared/dom.js";
+import { Keeper } from "../shared/keeper.js";
 import { pill, pills } from "../shared/parts.js";
 import { describeTab } from "../shared/sharing.js";
 import { asker } from "../shared/transfer.js";
@@ -33,12 +35,12 @@ const VIEWS = {
 const SMALLEST_FIT = 0.66; // how far type may shrink, so that a lesson fits a full screen
 
 /** @param {Part} part */
-export function start({ root: element, server }, { course, published }) {
-  const ask = asker(server);
+export async function start({ root: element, server }, { course, published }) {
+  const [ask, keeper] = [asker(server), new Keeper("learn", work)];
   let lesson, shown, controls, turn, scale, describing;
 
   const [nav, prose] = [h("nav.ui-row.ln-nav", { "aria-label": "Lessons" }), h("div.ui-stack.ln-prose")];
-  const [picker, form, view] = [h("div"), h("div", { onfocusin: warmUp }), h("div.ui-stack.ln-view")];
+  const [picker, form, view] = [h("div"), h("div.ui-stack", { onfocusin: warmUp }), h("div.ui-stack.ln-view")];
   const [message, solution] = [h("p.ln-message"), h("p.ln-solution", { "aria-live": "polite" })];
   const reveal = pill("", () => draw({ reveal: controls.values.reveal ? "" : 1 }));
   const [origin, saving, dialog] = [h("small.ln-origin"), savingBar(element, stillFigure, link), new PlayerDialog()];
@@ -63,6 +65,11 @@ export function start({ root: element, server }, { course, published }) {
     event.preventDefault();
   });
 
+  function work() {
+    const begun = course.filter(({ fields, typed }) => fields.some(({ name, choices }) => typed?.[name] && !choices[typed[name]]));
+    return begun.length ? Object.fromEntries(begun.map(({ name, typed, live, own }) => [name, { typed, live, own }])) : null;
+  }
+
   /**
    * Show a lesson: as a link has `asked`, or as it was left, or on its first example.
    * @param {*} next @param {Record<string, string>} asked
@@ -74,13 +81,15 @@ export function start({ root: element, server }, { course, published }) {
     put(picker);
     const cases = next.cases?.length ? next.cases : await ask("open_lesson", next.name).catch(() => null);
     if (turn !== mine) return;
-    const typed = lesson.fields.filter(({ name }) => name in asked).map(({ name }) => [name, asked[name]]);
-    lesson.typed = typed.length ? Object.fromEntries(typed) : (lesson.typed ?? {});
+    const linked = lesson.fields.filter(({ name }) => name in asked).map(({ name }) => [name, asked[name]]);
+    // After a reload the link is that of the last run, and must not replace what was typed since.
+    const fresh = linked.length > 0 && lesson.fields.some(({ name }) => (asked[name] ?? "") !== lesson.live?.given[name]);
+    lesson.typed = fresh ? Object.fromEntries(linked) : (lesson.typed ?? {});
     lesson.cases = cases ?? [];
     lesson.example = cases?.find(({ name }) => name === asked.example?.toLowerCase()) ?? lesson.example ?? cases?.[0];
-    show(lesson.own || typed.length ? null : lesson.example, asked);
+    show(linked.length || (lesson.own && !asked.example) ? null : lesson.example, asked);
     if (!cases) say("The server didn’t answer.");
-    if (typed.length) await run(asked);
+    if (fresh) await run(asked);
     const trace = (parseInt(asked.trace) || 1) - 1;
     if ("step" in asked && lesson === next && shown?.answer.traces?.[trace]) watch(trace, parseInt(asked.step));
   }
@@ -119,9 +128,10 @@ export function start({ root: element, server }, { course, published }) {
     const titles = Object.fromEntries(lesson.cases.map(({ name, title }) => [name, title]));
     const pick = (key) => (show(lesson.cases.find(({ name }) => name === key)), form.querySelector("textarea")?.focus());
     redraw(picker, pills("Examples", { ...titles, "": "Your own…" }, example?.name, pick));
-    if (!example) put(form, formFields(lesson, run, markStale));
+    if (!example) put(form, formFields(lesson, run, markStale), keeper.node);
     if (shown) return draw(asked);
     say("Type in the form, then press Run.");
+    keeper.changed();
     describe();
   }
 
@@ -165,6 +175,7 @@ export function start({ root: element, server }, { course, published }) {
     const stale = lesson.own && shown && lesson.fields.some(({ name }) => lesson.typed[name] !== shown.typed[name]);
     view.classList.toggle("ln-stale", Boolean(stale));
     if (shown) say(stale ? "This figure is of your earlier text. Press Run to redo it." : "");
+    keeper.changed();
   }
 
   /** In full screen, shrink the type from the scale `from` until nothing is off the screen. */
@@ -216,6 +227,8 @@ export function start({ root: element, server }, { course, published }) {
     const linked = course.find(({ name }) => name === (asked.lesson?.toLowerCase() ?? course[0].name));
     return asked.tab?.toLowerCase() === "learn" && linked && open(linked, asked);
   }
+  const kept = await keeper.load();
+  for (const each of course) Object.assign(each, kept?.[each.name]);
   addEventListener("hashchange", followLink); // such a link doesn't load the page again
   if (!followLink()) open(course[0]);
 }

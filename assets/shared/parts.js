@@ -46,7 +46,7 @@ export function fileButton(label, onFile, classes = "") {
 }
 
 /** A bar that fills `share` of its track. */
-export const meter = (share) => h("progress", { value: Number(share), "aria-hidden": "true" });
+export const meter = (share) => h("span.ui-meter", { style: `--ui-share: ${Number(share)}` });
 
 /** The frame in which a wide table scrolls, also by the keyboard. */
 export const scroller = (label, ...content) => h("div.ui-scroller", focusable(label), content);

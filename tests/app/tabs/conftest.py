@@ -11,6 +11,8 @@ def learn_window(browser):
     size = {"width": 1440, "height": 900}
     page = browser.new_page(viewport=size, reduced_motion="reduce", permissions=CLIPBOARD)
     page.set_default_timeout(60_000)
+    # No test's work is kept. A blank page has no storage.
+    page.add_init_script("if (location.host) indexedDB.deleteDatabase('editksum-learn')")
     errors = []
     page.on("pageerror", lambda error: errors.append(error.stack))
     page.on("console", lambda line: errors.append(line.text) if line.type == "error" else None)

@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from learn_page import case, go_to, press, run_own, traces
+from learn_page import ADDRESS, case, go_to, load, press, run_own, traces
 from playwright.sync_api import expect
 
 from app.tabs.learn.course import lessons
@@ -275,6 +275,35 @@ def test_your_own_starts_blank_is_kept_and_is_marked_when_stale(learn):
     press(page, "Fill blanks")
     expect(boxes.first).to_have_value("not run yet")
     expect(boxes.last).to_have_value(case("oracle").given["text"])
+
+
+def test_typed_texts_and_their_figure_outlast_a_reload_until_they_are_forgotten(learn):
+    page = learn("actions", locale="en")  # a window of its own, whose storage is left alone
+    boxes, view = page.locator(".ln-form textarea"), page.locator(".ln-view")
+    press(page, "Your own")
+    boxes.last.fill("never run")
+    go_to(page, "oracle")
+    run_own(page, draft="b a", target="a b")
+    expect(view).to_contain_text("Cost 1")
+    boxes.first.fill("typed since")
+
+    link = f"{ADDRESS}?tab=learn&lesson=oracle"
+    for address in (link, f"{link}#draft=b+a&target=a+b"):  # the second is the address bar's
+        page.locator(".ui-kept:not([aria-busy])").wait_for()
+        load(page, address)
+        expect(boxes.first).to_have_value("typed since")
+        expect(view).to_contain_text("Cost 1")
+    go_to(page, "actions")
+    expect(boxes.last).to_have_value("never run")
+    expect(load(page, f"{link}&example=owls").locator(".ln-origin")).to_contain_text("Recorded")
+
+    press(page, "Your own")
+    page.once("dialog", lambda dialog: dialog.accept())
+    press(page, "Forget my work")
+    expect(page.locator(".ln-prose h2")).to_have_text(lessons()["parallel"].title)
+    go_to(page, "oracle")
+    press(page, "Your own")
+    expect(boxes.first).to_have_value("")
 
 
 def test_every_lesson_takes_the_arrow_keys_and_hides_its_answer(learn):
