@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from core.editing.oracle import align
+from core.editing.oracle import align, kept_in_order
 
 
 def noise(target: Sequence[str], rng: random.Random) -> list[str]:
@@ -17,9 +17,6 @@ def noise(target: Sequence[str], rng: random.Random) -> list[str]:
 
 def gather_labels(draft: Sequence[str], target: Sequence[str]) -> np.ndarray:
     """The oracle's edit in the terms of equation 6: for each position, its r."""
-    kept = [
-        (position, i) for i, position in enumerate(align(draft, target)) if position is not None
-    ]
-    labels = np.zeros(len(draft), int)
-    labels[[i for _, i in kept]] = [i + 1 for _, i in sorted(kept)]
+    order, labels = kept_in_order(align(draft, target)), np.zeros(len(draft), int)
+    labels[sorted(order)] = [i + 1 for i in order]
     return labels

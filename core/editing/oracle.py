@@ -8,11 +8,12 @@ deleting and inserting it; the rest is deleted or inserted.
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from core.editing.draft import Content, Draft, start_draft
 from core.editing.loop import Filling, Refinement, Reposition, refine
 from core.editing.moves import longest_rising
-from core.editing.trace import Trace, record_steps
+from core.editing.trace import Trace, plain_trace
 from core.errors import InputError
 
 MAX_WORDS = 1000  # a side; the alignment is quadratic when most words are the same
@@ -33,6 +34,17 @@ def align(draft: Sequence[Hashable], target: Sequence[Hashable]) -> list[int | N
     ]
 
 
+def kept_in_order(positions: Sequence[int | None]) -> list[int]:
+    """Given an alignment, the indices of the tokens that stay, in the target's order."""
+    return [i for _, i in sorted((at, i) for i, at in enumerate(positions) if at is not None)]
+
+
+def missing_words(positions: Sequence[int | None], length: int) -> list[int]:
+    """How many of a target's `length` words then belong in each slot."""
+    bounds = [-1, *sorted(at for at in positions if at is not None), length]
+    return [after - before - 1 for before, after in pairwise(bounds)]
+
+
 class Oracle:
     """The policy that knows the target. It reaches it in one round."""
 
@@ -40,18 +52,10 @@ class Oracle:
         self.target: Sequence[Content] = [(word, None) for word in target]
 
     def reposition(self, draft: Draft) -> Reposition:
-        positions = self._align(draft)
-        kept = sorted((position, i) for i, position in enumerate(positions) if position is not None)
-        return Reposition([i for _, i in kept])
+        return Reposition(kept_in_order(self._align(draft)))
 
     def placeholders(self, draft: Draft) -> list[int]:
-        positions = self._align(draft)
-        bounds = [
-            -1,
-            *(position for position in positions if position is not None),
-            len(self.target),
-        ]
-        return [after - before - 1 for before, after in zip(bounds, bounds[1:], strict=False)]
+        return missing_words(self._align(draft), len(self.target))
 
     def fill(self, draft: Draft) -> dict[int, Filling]:
         return {i: Filling(*self.target[i]) for i, t in enumerate(draft) if t.text is None}
@@ -82,11 +86,4 @@ def oracle_trace(draft: Sequence[str], target: Sequence[str]) -> Trace:
     if max(len(draft), len(target)) > MAX_WORDS:
         raise InputError(f"The oracle takes at most {MAX_WORDS:,} words on each side.")
     run = refine(start_draft((word, None) for word in draft), Oracle(target))
-    return Trace(
-        model="oracle",
-        text=" ".join(draft),
-        steps=record_steps(run.history, []),
-        summary=" ".join(token.text or "" for token in run.draft),
-        stop_reason=run.stop_reason,
-        rounds=run.rounds,
-    )
+    return plain_trace(run, "oracle", " ".join(draft))

@@ -10,7 +10,7 @@ from typing import Any, Literal, Self
 from pydantic import BaseModel, model_validator
 
 from core.editing.draft import TAIL
-from core.editing.loop import Edit, Op, StopReason
+from core.editing.loop import Edit, Op, Refinement, StopReason
 from core.editing.moves import moved
 
 
@@ -160,6 +160,18 @@ def record_steps(history: Sequence[Edit], spans: Sequence[Sequence[int]]) -> lis
             Step(op=edit.op, round=edit.round, tokens=tokens, changes=changes, by_rule=whole)
         )
     return steps
+
+
+def plain_trace(run: Refinement, model: str, text: str) -> Trace:
+    """Of a run on bare words, which have no source positions."""
+    return Trace(
+        model=model,
+        text=text,
+        steps=record_steps(run.history, []),
+        summary=" ".join(token.text or "" for token in run.draft),
+        stop_reason=run.stop_reason,
+        rounds=run.rounds,
+    )
 
 
 def _change(token: int, edit: Edit) -> Change:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from itertools import pairwise
+from pathlib import Path
 
 import torch
 from torch import Tensor, nn
@@ -11,8 +12,9 @@ from torch.nn import functional as F
 
 from core.device import keep_freed_memory, uses_int8
 from core.editing.draft import TAIL
+from core.hub import locate
 from core.model.int8 import quantize
-from core.model.pretrained import read_pretrained
+from core.model.pretrained import read_other, read_pinned
 from core.model.t5 import PROMPT, T5Encoder
 from core.text.words import fold, is_mark
 
@@ -23,25 +25,32 @@ SAMPLE = (
     "Maria Keller , 54 , was n't at the Oslo hearing on Friday . \" We lost $ 3.2 million , and"
     ' nobody told us why , " her lawyer said after it ended .'
 )
+# The special pieces that a model may have, each with its role.
+_ROLES = {"[CLS]": "cls", "[SEP]": "sep", "[UNK]": "unk", "[MASK]": "mask"}
+_ROLES |= {"<s>": "cls", "</s>": "sep", "<unk>": "unk", "<mask>": "mask"}
 
 
 class Backbone:
-    """A frozen BERT-family model or T5 encoder, shared by every checkpoint that names it."""
+    """The first `depth` layers of a frozen BERT-family model or T5 encoder.
 
-    has_head = False
+    A `masked_lm` is a DistilBERT that keeps its head, which predicts the word behind a mask.
+    """
 
-    def __init__(self, name: str, depth: int) -> None:
+    def __init__(self, name: str, depth: int, masked_lm: bool = False) -> None:
         keep_freed_memory()
-        found = read_pretrained(name, depth, self.has_head)
-        self.name, self.model, self.special = name, found.model, found.special
-        self.embeddings, self.layers = found.embeddings, found.layers
-        self.tokenizer, self.lower_case = found.tokenizer, found.lower_case
+        pinned = (folder := locate(name)) != name
+        found = read_pinned(Path(folder), depth) if pinned else read_other(name, depth, masked_lm)
+        self.model, self.tokenizer = found
+        self.name, self.embeddings, self.layers = name, self.model.embeddings, self.model.layers
+        self.lower_case = getattr(self.tokenizer.normalizer, "lowercase", False)
+        added = self.tokenizer.get_added_tokens_decoder().items()
+        self.special = {_ROLES[piece.content]: i for i, piece in added if piece.content in _ROLES}
         self.tokenizer.no_padding()
         self._pieces_of = lru_cache(maxsize=50_000)(self._split)
         prompted = isinstance(self.model, T5Encoder)
         self.opening = self._split(PROMPT) if prompted else [self.special["cls"]]
         self.width: int = self.table.shape[1]
-        self.int8 = found.pinned and uses_int8()  # Only for these is its cost known.
+        self.int8 = pinned and uses_int8()  # Only for these is its cost known.
         if self.int8:
             quantize(self.model, lambda: self.encode([SAMPLE.split()], [len(self.layers)], 256))
 
@@ -53,6 +62,11 @@ class Backbone:
     @property
     def device(self) -> torch.device:
         return self.table.device
+
+    @property
+    def special_ids(self) -> list[int]:
+        """[CLS], [SEP] and [MASK]: a draft's begin, its end and a placeholder."""
+        return [self.special[role] for role in ("cls", "sep", "mask")]
 
     def pieces(self, words: Sequence[str]) -> list[list[int]]:
         """Each word's subword ids; never none."""
@@ -79,6 +93,12 @@ class Backbone:
             return self.table.new_zeros(0, self.width)
         flat, offsets = self.bags(self.pieces(words))
         return F.embedding_bag(flat, self.table, offsets)
+
+    def logits(self, predicted: Tensor, words: Sequence[Sequence[int]]) -> Tensor:
+        """A masked LM's, (masks, words), from `model.predict`: the mean of each word's pieces'."""
+        flat, offsets = self.bags(words)
+        biases = F.embedding_bag(flat, self.model.biases[:, None], offsets).T
+        return (predicted @ F.embedding_bag(flat, self.table, offsets).T).float() + biases
 
     def add_positions(self, tokens: Tensor) -> Tensor:
         """Token embeddings, (batch, tokens, width), as the first layer takes them."""
@@ -161,6 +181,4 @@ def plan_windows(length: int, limit: int) -> tuple[int, list[int]]:
     return size, [i * (length - size) // max(1, count - 1) for i in range(count)]
 
 
-@cache
-def load_backbone(name: str, depth: int) -> Backbone:
-    return Backbone(name, depth)
+load_backbone = cache(Backbone)  # Checkpoints that name the same backbone share it.

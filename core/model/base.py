@@ -12,7 +12,6 @@ from core.editing.loop import Policy, Refinement, refine
 from core.editing.trace import SentenceCheck
 from core.model.backbone import load_backbone
 from core.model.config import ModelConfig
-from core.model.masked_lm import load_masked_lm
 from core.model.selection.constraints import UNCONSTRAINED, Constraints
 from core.model.selection.keywords import Selector
 from core.text.article import Article
@@ -53,8 +52,7 @@ class EditKSum(nn.Module):
     def __init__(self, config: ModelConfig, selector: Selector) -> None:
         super().__init__()
         self.config, self.selector = config, selector
-        load = load_masked_lm if config.masked_lm else load_backbone
-        self.backbone = load(config.backbone, config.depth)
+        self.backbone = load_backbone(config.backbone, config.depth, config.masked_lm)
 
     def read(self, articles: Sequence[Article]) -> list[Source]:
         """The encoder's one pass."""

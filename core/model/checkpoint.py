@@ -4,33 +4,25 @@ The parameters' names are part of the format, so an attribute that holds one can
 """
 
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 from typing import Any
 
-from core.model.anchored.headline import HeadlineEditor
 from core.model.anchored.model import AnchoredModel
 from core.model.base import EditKSum
 from core.model.config import WEIGHTS_FILE, ModelConfig, config_files, read_config
 from core.model.paper.model import PaperModel
 from core.model.rewriter.model import RewriterModel
-from core.model.selection.chains import Chain, HeadlineChain
-from core.model.selection.keywords import ContentWords
-from core.model.selection.sentences import SentencePlan
 from core.model.tensors import half_weights, load_weights
 
 DESIGNS: dict[str, Callable[[Any], EditKSum]] = {
     "paper": PaperModel,
     "rewriter": RewriterModel,
-    "words": partial(AnchoredModel, selector=ContentWords),
-    "plans": partial(AnchoredModel, selector=SentencePlan),
-    "chains": partial(AnchoredModel, selector=Chain),
-    "headline": partial(AnchoredModel, selector=HeadlineChain, editor=HeadlineEditor),
+    "anchored": AnchoredModel,
 }
 
 
 def build_model(config: ModelConfig) -> EditKSum:
-    return DESIGNS[config.design](config)
+    return DESIGNS[config.heads](config)
 
 
 def checkpoint_files(model: EditKSum) -> dict[str, bytes]:

@@ -63,7 +63,7 @@ class ModelConfig(BaseModel):
 
     @property
     def design(self) -> str:
-        """The key under which the model and its training are looked up."""
+        """The key under which its training is looked up."""
         return self.heads
 
     @property
@@ -134,7 +134,7 @@ class RewriterConfig(ExtractorConfig):
     read_pieces: int = Field(default=1, ge=1)  # and how many of a word's pieces stand for it.
     plain_layers: int = Field(default=0, ge=0)  # its lowest layers, which get no LoRA to save time
     rank: int = Field(default=32, gt=0)  # of its LoRA
-    styles: list[str] = Field(default=["taught"], min_length=1)  # of writing, that it has learnt
+    styles: list[str] = Field(default=["taught"], min_length=1)  # a stored model may have several
     style: str = Field(default_factory=lambda given: given.get("styles", [""])[0])  # that it uses
     # In the check's first try, a route gains this log-probability for each token that it keeps,
     keep_bias: float = 0.3

@@ -1,12 +1,12 @@
 """The trace of another system's drafts. They have no token ids, so the oracle infers the edits."""
 
 from collections.abc import Iterator, Sequence
-from itertools import count, pairwise
+from itertools import count
 from typing import get_args
 
 from core.editing.draft import Draft, Token, add_placeholders, delete, reposition
 from core.editing.loop import Edit, Op, Refinement
-from core.editing.oracle import MAX_WORDS, align
+from core.editing.oracle import MAX_WORDS, align, kept_in_order, missing_words
 from core.editing.trace import Trace
 from core.errors import InputError
 from core.summarizers.policies import trace_of
@@ -47,11 +47,10 @@ def joined_drafts(trace: Trace) -> list[str]:
 def _edits(draft: Draft, target: Words, ids: Iterator[int]) -> Iterator[tuple[Op, Draft]]:
     """One round's edits, each with the draft after it."""
     positions = _positions([token.text for token in draft], target)
-    kept = sorted((position, i) for i, position in enumerate(positions) if position is not None)
-    yield "delete", delete(draft, [i for _, i in kept])
-    yield "reposition", (draft := reposition(draft, [i for _, i in kept], ids))
-    bounds = [-1, *(position for position, _ in kept), len(target)]
-    draft = add_placeholders(draft, [after - before - 1 for before, after in pairwise(bounds)], ids)
+    order = kept_in_order(positions)
+    yield "delete", delete(draft, order)
+    yield "reposition", (draft := reposition(draft, order, ids))
+    draft = add_placeholders(draft, missing_words(positions, len(target)), ids)
     yield "placeholder", draft
     yield "fill", tuple(Token(token.id, word) for token, word in zip(draft, target, strict=True))
 

@@ -62,8 +62,8 @@ class EditSummarizer:
         traced = draft is not None
         if settings.start == "source" and settings.keywords is None and not traced:
             _check_draft(len(self._article(text)))  # before the encoder, so the refusal is quick
-        read = _read_recent if remember and len(text) <= REMEMBERED_CHARACTERS else _read
-        source = read(self, text, traced)
+        recalled = remember and len(text) <= REMEMBERED_CHARACTERS
+        source = _read_recent(self, text, traced) if recalled else self.read(text, traced)
         article = source.article
         given = None if draft is None else _contents(article, draft)
         words = settings.words or self.config.aim(article.length, self.config.reader_words)
@@ -81,9 +81,10 @@ class EditSummarizer:
         unpunctuated = [] if has_stops(article.words) else [UNPUNCTUATED]
         return genre_notes(article.text, self.name) or unpunctuated
 
-    def read(self, text: str) -> Source:
+    @torch.no_grad()
+    def read(self, text: str, traced: bool = False) -> Source:
         """The encoder's pass, which any number of calls of `edit` can share."""
-        return self.read_all([text])[0]
+        return self.model.read([self._article(text, traced)])[0]
 
     @torch.no_grad()
     def read_all(self, texts: Sequence[str]) -> list[Source]:
@@ -135,16 +136,11 @@ class EditSummarizer:
             constraints = constraints._replace(avoided=avoided)
         default = settings.top_n is None and settings.threshold is None
         top_n = self.model.selector.default_count(found) if default else settings.top_n
+        scores = [round(score, 4) for score in found.scores.tolist()]
         return Trace(
             model=self.name,
             text=article.text,
-            keywords=[
-                Keyword(
-                    **article.word(position)._asdict(),
-                    score=round(float(found.scores[position]), 4),
-                )
-                for position in sorted(keywords)
-            ],
+            keywords=[Keyword(**article.word(p)._asdict(), score=scores[p]) for p in keywords],
             steps=record_steps(run.history, article.span.tolist()),
             summary=self.model.spell(article, contents_of(run.draft)),
             stop_reason=run.stop_reason,
@@ -195,14 +191,10 @@ class EditSummarizer:
             contents, keywords = given, sources(given)
         start = constraints.in_draft(article, contents)
         _check_draft(len(start))
-        return found, list({*keywords, *sources(set(start) - set(contents))}), start
+        return found, sorted({*keywords, *sources(set(start) - set(contents))}), start
 
 
-def _read(summarizer: EditSummarizer, text: str, traced: bool) -> Source:
-    return summarizer.model.read([summarizer._article(text, traced)])[0]
-
-
-_read_recent = recent(REMEMBERED)(_read)
+_read_recent = recent(REMEMBERED)(EditSummarizer.read)
 
 
 def _contents(article: Article, draft: Sequence[TraceToken]) -> list[Content]:

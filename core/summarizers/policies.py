@@ -7,7 +7,7 @@ from typing import Any
 from core.editing.draft import Draft, start_draft
 from core.editing.loop import Filling, Refinement, Reposition, refine
 from core.editing.oracle import MAX_WORDS
-from core.editing.trace import Trace, record_steps
+from core.editing.trace import Trace, plain_trace
 from core.errors import InputError
 from core.io.cells import native
 from core.io.rows import is_whole
@@ -23,15 +23,13 @@ def edit_with(draft: str, policy: object, text: str, max_rounds: int) -> Trace:
 
 def trace_of(run: Refinement, model: str, text: str) -> Trace:
     """The run as a trace. A token counts as a copy if `text` has its word exactly once."""
-    words, steps = split_words(text), record_steps(run.history, [])
+    words, trace = split_words(text), plain_trace(run, model, text)
     counts = Counter(word.text for word in words)
     sources = {word.text: word for word in words if counts[word.text] == 1}
-    for token in (token for step in steps for token in step.tokens):
+    for token in (token for step in trace.steps for token in step.tokens):
         if source := sources.get((token.text or "").removeprefix("▁")):
             token.start, token.end = source.start, source.end
-    summary = " ".join(token.text or "" for token in run.draft)
-    ending: dict[str, Any] = {"stop_reason": run.stop_reason, "rounds": run.rounds}
-    return Trace(model=model, text=text, steps=steps, summary=summary, **ending)
+    return trace
 
 
 class _Checked:

@@ -1,6 +1,6 @@
 """From a draft's words back to prose, with the article's own spacing and case."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Callable, Container, Sequence
 
 import regex
 
@@ -12,12 +12,15 @@ from core.text.words import STOPS, fold, is_mark
 _CLOSES = frozenset([*",.;:!?%)]}”’」』｣>〉》", "..."])
 _OPENS = frozenset("([{“‘「『｢<〈《$£€₩#")
 _HANGUL = regex.compile(r"\p{Hangul}")
+_ORDINARY = regex.compile(r"(s|ing|ed|ly)$|-")  # an ending or a hyphen, which few names have
 
 
-def detokenize(article: Article, draft: Sequence[Content], common: Container[str] = ()) -> str:
+def detokenize(
+    article: Article, draft: Sequence[Content], is_common: Callable[[str], bool] = lambda _: False
+) -> str:
     """Join the words. Only spaces are added, and a capital where a sentence lost its opening.
 
-    A `common` word, which is no name, loses its capital when it no longer opens a sentence.
+    A common word, which is no name, loses its capital when it no longer opens a sentence.
     """
     pieces: list[str] = []
     opening = True
@@ -26,16 +29,29 @@ def detokenize(article: Article, draft: Sequence[Content], common: Container[str
             pieces.append(" ")
         capital = opening and text.islower() and _lost_capital(article, source)
         inside = not opening and (draft[i - 1][0] == "," or not is_mark(draft[i - 1][0]))
-        if inside and common and _opened(article, source) and _is_common(article, text, common):
+        if inside and _opened(article, source) and is_common(text):
             text = text.lower()
         pieces.append(text[0].upper() + text[1:] if capital else text)
         opening = (text in STOPS and _ends(article, source)) or (opening and is_mark(text))
     return "".join(pieces).replace(TAIL, "")
 
 
-def _is_common(article: Article, word: str, common: Container[str]) -> bool:
-    """Whether it is listed, with or without its clitic, or the article has it in lower case."""
-    return fold(word).partition("'")[0] in common or word.lower() in article.words
+def is_common(
+    article: Article, listed: Container[str], knows: Callable[[str], bool], word: str
+) -> bool:
+    """Whether a capitalised word is `listed`, or the article has it in lower case. A rarer word is
+    judged by its form, unless the article or a cased vocabulary that `knows` it shows a name."""
+    bare = _bare(word)
+    if fold(bare) in listed or word.lower() in article.words:
+        return True
+    places = (at for at, other in enumerate(article.words) if _bare(other) == bare)
+    named = knows(bare) or not all(_opened(article, at) for at in places)
+    return not named and bool(_ORDINARY.search(bare))
+
+
+def _bare(word: str) -> str:
+    """Without its clitic."""
+    return regex.split("['’]", word)[0]
 
 
 def _ends(article: Article, source: int | None) -> bool:

@@ -46,7 +46,6 @@ class Corpus(BaseModel):
     )
     tokenised: bool = Field(default=False, description="mend what tokenisation broke")
     masked: bool = Field(default=False, description="digits are #, and rare words UNK")
-    style: str = Field(default="", description="which of the rewriter's styles its summaries teach")
 
     @field_validator("columns")
     @classmethod
@@ -66,7 +65,6 @@ class Corpus(BaseModel):
 class Pair(NamedTuple):
     text: str
     reference: str
-    style: str = ""
     columns: Columns = {}  # the row's others, which may hold a teacher's labels
 
 
@@ -77,7 +75,7 @@ def read_pairs(corpus: Corpus, split: str) -> list[Pair]:
     if not pairs:
         raise InputError(f"No row of {path.name} fits the recipe.")
     random.Random(0).shuffle(pairs)
-    return [pair._replace(style=corpus.style) for pair in pairs[: corpus.rows]]
+    return pairs[: corpus.rows]
 
 
 def at_home(path: str | Path) -> Path:
@@ -129,7 +127,7 @@ def _pairs(corpus: Corpus, rows: Iterable[Row]) -> Iterator[Pair]:
         if corpus.masked:
             yield _unmask(text, summary)
         elif not corpus.tokenised:
-            yield Pair(text, summary, columns=row.columns)
+            yield Pair(text, summary, row.columns)
         elif len(_FALSE_STOP.findall(text)) < 2:
             yield Pair(
                 _SPLIT_HYPHEN.sub("-", _BYLINE.sub("", text)), _SPLIT_HYPHEN.sub("-", summary)

@@ -24,14 +24,7 @@ _RULES = (
     "core/model/selection/*.py",
     "core/model/anchored/features.py",
     "core/model/rewriter/passage.py",
-    "core/training/anchored/examples.py",
-    "core/training/anchored/headlines.py",
-    "core/training/anchored/targets.py",
-    "core/training/examples.py",
-    "core/training/paper.py",
-    "core/training/rewriter/alignment.py",
-    "core/training/rewriter/objective.py",
-    "core/training/rewriter/pairs.py",
+    "core/training/**/*.py",
 )
 
 T = TypeVar("T")

@@ -2,17 +2,14 @@
 
 import hashlib
 from collections.abc import Iterable, Sequence
-from typing import Protocol, TypeVar
+from typing import TypeVar
+
+from core.io.rows import Row
+from core.training.corpora import Pair
 
 ONE_IN = 10  # articles
 
-
-class HasText(Protocol):
-    @property
-    def text(self) -> str: ...
-
-
-R = TypeVar("R", bound=HasText)
+R = TypeVar("R", Row, Pair)
 
 
 def hold_out(rows: Sequence[R], most: int) -> list[R]:
@@ -27,7 +24,7 @@ def draw(rows: Sequence[R], count: int) -> list[R]:
     return [row for row in rows if row.text in drawn]
 
 
-def without(rows: Iterable[R], others: Iterable[HasText]) -> list[R]:
+def without(rows: Iterable[R], others: Iterable[R]) -> list[R]:
     """The rows whose article is none of the others'."""
     texts = {row.text for row in others}
     return [row for row in rows if row.text not in texts]

@@ -4,7 +4,7 @@ import random
 from collections.abc import Callable, Iterable, Sequence, Sized
 from itertools import cycle
 from statistics import fmean
-from typing import Any, Generic, NamedTuple, Protocol, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 import torch
 from torch import Tensor, nn
@@ -14,25 +14,15 @@ from core.model.base import EditKSum, Source
 from core.model.selection.keywords import Candidates
 from core.summarizers.base import Settings, Start
 from core.summarizers.editor import EditSummarizer
+from core.text.language import Language
 from core.training.corpora import Pair
 from core.training.examples import Example
 
 IGNORED = -100  # the label that cross-entropy skips
 
-
-class Referenced(Protocol):
-    """An example with a reference to be summarised toward."""
-
-    @property
-    def reference(self) -> str: ...
-
-    def __len__(self) -> int: ...
-
-
 T = TypeVar("T", bound=nn.Module)
 M = TypeVar("M", bound=EditKSum)
 E = TypeVar("E", bound=Sized)  # Batches are made of examples of about one length.
-R = TypeVar("R", bound=Referenced)
 A = TypeVar("A", bound=Example)
 
 
@@ -63,21 +53,13 @@ class Objective(nn.Module, Generic[T, E]):
         """After the stage, set those fields of the config that follow from the weights."""
 
 
-class SummaryObjective(Objective[M, R]):
-    def summaries(self, examples: Sequence[R]) -> Iterable[str]:
-        """What the model now makes of each example, to be held against its reference."""
-        raise NotImplementedError
-
-    @torch.no_grad()
-    def validate(self, examples: Sequence[R]) -> dict[str, float]:
-        scores = [
-            rouge(summary, example.reference, self.model.config.language)
-            for summary, example in zip(self.summaries(examples), examples, strict=True)
-        ]
-        return {f"ROUGE-{n}": fmean(each[f"rouge{n}"].f for each in scores) for n in (1, 2)}
+def mean_rouge(pairs: Iterable[tuple[str, str]], language: Language) -> dict[str, float]:
+    """Of summaries, each with its reference."""
+    scores = [rouge(summary, reference, language) for summary, reference in pairs]
+    return {f"ROUGE-{n}": fmean(each[f"rouge{n}"].f for each in scores) for n in (1, 2)}
 
 
-class ArticleObjective(SummaryObjective[M, A]):
+class ArticleObjective(Objective[M, A]):
     """For examples that are whole articles, which are validated as a user would summarise them."""
 
     starts: Sequence[Start] = ("keywords",)  # that validation takes in turn
@@ -97,6 +79,11 @@ class ArticleObjective(SummaryObjective[M, A]):
             yield summarizer.edit(self.source(example), settings).summary
 
     @torch.no_grad()
+    def validate(self, examples: Sequence[A]) -> dict[str, float]:
+        pairs = zip(self.summaries(examples), (e.reference for e in examples), strict=True)
+        return mean_rouge(pairs, self.model.config.language)
+
+    @torch.no_grad()
     def calibrate(self, examples: Sequence[A]) -> None:
         """The threshold is the score that gives as many keywords as top-N does by default."""
         config, scores, count = self.model.config, [], 0
@@ -107,7 +94,7 @@ class ArticleObjective(SummaryObjective[M, A]):
 
 
 # The examples of a corpus, given the number of words to read of an article.
-Prepare = Callable[[Sequence[Pair], Any, int, torch.device], Sequence[Referenced]]
+Prepare = Callable[[Sequence[Pair], Any, int], Sequence[Sized]]
 
 
 class Design(NamedTuple):

@@ -13,7 +13,7 @@ from torch import Tensor
 from torch.nn import functional as F
 
 from core.editing.imitation import gather_labels, noise
-from core.editing.oracle import align
+from core.editing.oracle import align, missing_words
 from core.model.adapters import Memory
 from core.model.config import ModelConfig
 from core.model.paper.model import PaperModel
@@ -114,14 +114,12 @@ class PaperObjective(ArticleObjective[PaperModel, PaperExample]):
             wanted += [self.vocabulary[target[j]] for j in writable if j not in held]
 
         logits = editor.placeholders(editor(memories, [list(filter(None, d)) for d in opened]))
-        bounds = [[-1, *(i for i, word in enumerate(d) if word), len(d)] for d in opened]
-        counts = [np.minimum(np.diff(row) - 1, MAX_PLACEHOLDERS) for row in bounds]
-        placeholder_loss = _cross_entropy(logits, pad(counts, logits.device, IGNORED))
+        counts = [missing_words([i for i, w in enumerate(d) if w], len(d)) for d in opened]
+        labels = pad([np.minimum(row, MAX_PLACEHOLDERS) for row in counts], logits.device, IGNORED)
+        placeholder_loss = _cross_entropy(logits, labels)
 
-        gaps = pad(
-            [np.array([False, *(w is None for w in d), False]) for d in opened], logits.device
-        )
-        logits = editor.tokens(editor(memories, opened).hidden[gaps])
+        gaps = [np.array([False, *(word is None for word in d), False]) for d in opened]
+        logits = editor.tokens(editor(memories, opened).hidden[pad(gaps, logits.device)])
         token_loss = _cross_entropy(logits, torch.tensor(wanted, device=logits.device).long())
         written = (self.model.config.vocabulary[i] for i in logits.argmax(-1).tolist())
         return placeholder_loss, token_loss, [[w or next(written) for w in d] for d in opened]
@@ -132,9 +130,7 @@ def _cross_entropy(logits: Tensor, labels: Tensor) -> Tensor:
     return total / (labels != IGNORED).sum().clamp_min(1)
 
 
-def prepare(
-    pairs: Sequence[Pair], config: ModelConfig, max_words: int, device: torch.device
-) -> list[PaperExample]:
+def prepare(pairs: Sequence[Pair], config: ModelConfig, max_words: int) -> list[PaperExample]:
     def make(pair: Pair, limit: int) -> PaperExample:
         article = read_article(pair.text, config.language)[0].head(limit)
         target = [fold(word.text) for word in split_words(pair.reference)]

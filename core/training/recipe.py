@@ -33,7 +33,6 @@ INHERITED = {
     *"heads language backbone masked_lm encoder_layers window writer main_point".split(),
     *"plain_layers decoder_layers word_layers width feed_forward extractor_width rank".split(),
 }
-FOLLOWERS = {"styles": "style", "words": "reader_words"}  # Setting the first resets the second.
 
 
 class Stage(BaseModel):
@@ -94,8 +93,11 @@ class Recipe(_Recipe):
         if (start := find_checkpoint(init)) is None:
             raise ValueError(f"it starts from {init}, which is not a checkpoint")
         begun = read_config(start)
-        fields = CONFIGS.get(str(model.get("heads")), type(begun)).model_fields.keys()
-        unused = {"description", *(field for key, field in FOLLOWERS.items() if key in model)}
+        heads = begun.heads, model.get("heads", begun.heads)
+        if heads[0] != heads[1] and heads != ("anchored", "rewriter"):  # they share an extractor
+            raise ValueError(f"its model has other heads than {init}")
+        fields = CONFIGS[heads[1]].model_fields.keys()
+        unused = {"description", "reader_words"} if "words" in model else {"description"}
         passed = fields - unused if begun.heads == "rewriter" else fields & INHERITED
         return given | {"model": begun.model_dump(include=passed) | model}
 
@@ -112,8 +114,6 @@ class Recipe(_Recipe):
                 raise ValueError("give the rewriter [extractor] and [editor], or init and either")
             if self.model.language == "en" and not (self.vocabulary or self.model.vocabulary):
                 raise ValueError("an English rewriter needs a vocabulary")
-            if any(corpus.style not in ["", *self.model.styles] for corpus in self.corpora):
-                raise ValueError("a corpus has a style that the model's styles don't list")
         elif not self.editor or self.editor.train or self.editor.validation:
             raise ValueError("these heads need an [editor] stage, with no corpora of its own")
         elif (self.model.heads == "anchored") != (self.extractor is not None):

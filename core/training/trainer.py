@@ -47,7 +47,6 @@ DESIGNS: dict[str, Design] = {
     "rewriter": rewriter.DESIGN,
     **anchored.DESIGNS,
 }
-STYLES = "rewriter.body.style"  # the weights that have a row for each style
 LORA = re.compile(r"(?<=^rewriter\.body\.lora\.)\d+")  # its number, above the plain layers
 HELD_OUT = 400  # the most articles of one corpus
 
@@ -65,7 +64,8 @@ class Data(NamedTuple):
 def train(recipe_file: Path, out: Path | None = None, force: bool = False) -> Path:
     """Write a checkpoint to `out`, by default the recipe's folder. Run it again to resume."""
     recipe = read_recipe(recipe_file)
-    start = _starting_checkpoint(recipe)
+    find = find_critic if isinstance(recipe, CriticRecipe) else find_checkpoint
+    start = find(recipe.init) if recipe.init else None
     folder = CheckpointFolder(recipe_file, out, force)
     out = folder.path
     device = training_device()
@@ -111,7 +111,7 @@ def _train_model(
         _say(f"The editor of {recipe.init} is kept. To train it too, give [editor] its own train.")
         recipe = recipe.model_copy(update={"editor": None})
     with accelerator.main_process_first():
-        data, config = _prepare(recipe, design, accelerator.device)
+        data, config = _prepare(recipe, design)
     torch.manual_seed(recipe.seed)
     model = build_model(config)
     if start:
@@ -145,28 +145,14 @@ def _train_critic(
     run(CriticObjective(critic), data, lambda: save(config | {CRITIC_FILE: half_weights(critic)}))
 
 
-def _starting_checkpoint(recipe: Recipe | CriticRecipe) -> Path | None:
-    if isinstance(recipe, CriticRecipe):
-        return find_critic(recipe.init) if recipe.init else None
-    if recipe.init is None or (folder := find_checkpoint(recipe.init)) is None:
-        return None
-    begun = read_config(folder)
-    heads = begun.heads, recipe.model.heads
-    if heads[0] != heads[1] and heads != ("anchored", "rewriter"):  # those two share an extractor
-        raise InputError(f"The recipe's model has other heads than {recipe.init}.")
-    if begun.backbone != recipe.model.backbone:
-        _say(f"{recipe.init} was trained on {begun.backbone}, not on the recipe's backbone.")
-    return folder
-
-
 def _copy_weights(start: Path, model: EditKSum) -> None:
     begun = load_checkpoint(start)
     old, new, weights = begun.config, model.config, begun.state_dict()
+    if old.backbone != new.backbone:
+        _say(f"{start.name} was trained on {old.backbone}, not on the recipe's backbone.")
     if old.vocabulary != new.vocabulary and new.heads != "rewriter":
         weights = {key: value for key, value in weights.items() if "prior" not in key}
     if isinstance(old, RewriterConfig) and isinstance(new, RewriterConfig):
-        known = {style: row for row, style in enumerate(old.styles)}
-        weights[STYLES] = weights[STYLES][[known.get(style, 0) for style in new.styles]]
         shift = old.plain_layers - new.plain_layers  # A LoRA stays with its layer.
         weights = {LORA.sub(lambda n: str(int(n[0]) + shift), k): v for k, v in weights.items()}
         if old.backbone != new.backbone:  # Its editor doesn't read the backbone, and can stay.
@@ -177,14 +163,12 @@ def _copy_weights(start: Path, model: EditKSum) -> None:
         raise InputError(f"The recipe's model has other sizes than {start.name}.") from error
 
 
-def _prepare(
-    recipe: Recipe, design: Design, device: torch.device
-) -> tuple[dict[str, Data], ModelConfig]:
+def _prepare(recipe: Recipe, design: Design) -> tuple[dict[str, Data], ModelConfig]:
     """The examples of each stage that the recipe has, and the config with their vocabulary."""
     corpora = _read_corpora(recipe.train, recipe.validation)
     check_articles(sum(corpora["train"], []), recipe.model)
     check_backbone(recipe.model)
-    _say(f"Training on {device}, over the backbone {recipe.model.backbone}.")
+    _say(f"Training on {training_device()}, over the backbone {recipe.model.backbone}.")
     if recipe.teacher:
         taught = cache_folder() / "taught"
         corpora["train"] = [distil(pairs, recipe.teacher, taught) for pairs in corpora["train"]]
@@ -192,9 +176,7 @@ def _prepare(
 
     def examples(prepare: Prepare, corpora: Corpora) -> Data:
         limits = {"train": recipe.max_words, "validation": LONG_WORDS}
-        return _examples(
-            corpora, lambda pairs, split: prepare(pairs, config, limits[split], device)
-        )
+        return _examples(corpora, lambda pairs, split: prepare(pairs, config, limits[split]))
 
     if not design.prepare_sentences:
         shared = examples(design.prepare, corpora)

@@ -64,7 +64,7 @@ def parallel(given: Given) -> Answer:
     if detect_language(trace.text) != "en":
         return answer | {"note": "The editor runs alone: its rival knows only English."}
 
-    from core.model.left_to_right import write
+    from core.summarizers.seq2seq.timed import write
 
     rival, written = T5.rpartition("/")[2], write(trace.text, trace.summary)
     return answer | {"rival": {"model": rival, **written._asdict()}, "models": [rival, trace.model]}

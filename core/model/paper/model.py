@@ -6,7 +6,6 @@ import numpy as np
 
 from core.model.base import EditKSum, Source
 from core.model.config import PaperConfig
-from core.model.masked_lm import MaskedLM
 from core.model.paper.network import PaperEditor, PaperEncoder
 from core.model.paper.policy import PaperPolicy
 from core.model.paper.pretrained import PretrainedEditor
@@ -21,11 +20,7 @@ class PaperModel(EditKSum):
     def __init__(self, config: PaperConfig) -> None:
         super().__init__(config, (ContentWords if config.content_keywords else Selector)(config))
         self.encoder = PaperEncoder(config, self.backbone)
-        self.editor = (
-            PretrainedEditor(config, self.backbone)
-            if isinstance(self.backbone, MaskedLM)
-            else PaperEditor(config, self.backbone)
-        )
+        self.editor = (PretrainedEditor if config.masked_lm else PaperEditor)(config, self.backbone)
 
     def read(self, articles: Sequence[Article]) -> list[Source]:
         states = self.encoder([article.words for article in articles])

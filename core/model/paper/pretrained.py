@@ -7,8 +7,8 @@ import torch
 from torch import Tensor
 
 from core.model.adapters import FeedForwardAdapter
+from core.model.backbone import Backbone
 from core.model.config import PaperConfig
-from core.model.masked_lm import MaskedLM
 from core.model.paper.network import Decoded, PaperEditor
 
 SKIP = 0.3  # of e_i that is added to h_i, so that an untrained equation 6 leaves a draft alone
@@ -16,17 +16,16 @@ DELETION_SCALE = 8  # lets e_0 grow to the size of the other embeddings in a few
 
 
 class PretrainedEditor(PaperEditor):
-    backbone: MaskedLM
     biases: Tensor
 
-    def __init__(self, config: PaperConfig, backbone: MaskedLM) -> None:
+    def __init__(self, config: PaperConfig, backbone: Backbone) -> None:
         super().__init__(config, backbone)
         self.special.data = backbone.table[backbone.special_ids].detach().cpu().clone()
         self.special.requires_grad_(False)
         self.to_word = FeedForwardAdapter(backbone.width, config.feed_forward)
         firsts = [pieces[0] for pieces in backbone.pieces(config.vocabulary)]
         self.vocabulary = backbone.embed(config.vocabulary)
-        self.register_buffer("biases", backbone.biases[firsts].detach(), persistent=False)
+        self.register_buffer("biases", backbone.model.biases[firsts].detach(), persistent=False)
         with torch.no_grad():  # With equal queries and keys, a token first attends to its own word.
             for adapter, key_values in zip(self.adapters, self.key_values, strict=True):
                 queries = adapter.get_parameter("query.1.weight").mul_(2)
@@ -46,7 +45,7 @@ class PretrainedEditor(PaperEditor):
         return super().placeholders(self._with_skip(decoded))
 
     def tokens(self, hidden: Tensor) -> Tensor:
-        predicted = self.backbone.predict(self.to_word(hidden))
+        predicted = self.backbone.model.predict(self.to_word(hidden))
         return (predicted @ self.vocabulary.T).float() + self.biases + 10 * self.prior
 
     def _with_skip(self, decoded: Decoded) -> Decoded:

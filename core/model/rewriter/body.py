@@ -13,9 +13,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from core.model.backbone import Backbone
 from core.model.config import RewriterConfig
 from core.model.lora import adapt_layers
-from core.model.masked_lm import MaskedLM
 from core.model.rewriter.passage import Items, Passage
 from core.model.tensors import pad
 
@@ -36,16 +36,15 @@ class Query(NamedTuple):
     """A draft to be read."""
 
     row: int  # of its passage in the prefix
-    style: int
     later: bool  # whether the first round is over
     items: Items
 
 
 class Body(nn.Module):
-    def __init__(self, backbone: MaskedLM, config: RewriterConfig) -> None:
+    def __init__(self, backbone: Backbone, config: RewriterConfig) -> None:
         super().__init__()
         self.backbone, self.plain = backbone, config.plain_layers
-        self.read_pieces = config.read_pieces
+        self.read_pieces, self.own_style = config.read_pieces, config.styles.index(config.style)
         d = backbone.width
         self.lora = adapt_layers(backbone.layers[self.plain :], config.rank)
         self.segment = nn.Parameter(torch.zeros(3, d))
@@ -75,7 +74,7 @@ class Body(nn.Module):
             for q in queries
         ]
         rounds = [LATER_ROUND if query.later else FIRST_ROUND for query in queries]
-        segments = self.segment[rounds] + self.style[[query.style for query in queries]]
+        segments = self.segment[rounds] + self.style[self.own_style]
         before = [[layer[query.row] for query in queries] for layer in prefix.key_values]
         return self._run(drafts, segments, before)[0]
 

@@ -12,8 +12,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from core.model.backbone import Backbone
 from core.model.config import RewriterConfig
-from core.model.masked_lm import MaskedLM
 from core.model.rewriter.body import Body, Prefix, Query, take
 from core.model.rewriter.layout import (
     DISTANCES,
@@ -132,7 +132,7 @@ class PlaceholderHead(nn.Module):
 class TokenHead(nn.Module):
     """One softmax over a placeholder's candidates, scored by the pretrained head and a pointer."""
 
-    def __init__(self, backbone: MaskedLM, config: RewriterConfig) -> None:
+    def __init__(self, backbone: Backbone, config: RewriterConfig) -> None:
         super().__init__()
         self.backbone, self.read, width = backbone, config.read_pieces, config.width
         writable = WORDING[config.language].writable
@@ -150,7 +150,7 @@ class TokenHead(nn.Module):
             for draft in drafts
         ]
         hidden = torch.cat([draft.hidden[at] for draft, at in zip(drafts, opened, strict=True)])
-        predicted = self.backbone.predict(hidden).split(list(map(len, opened)))
+        predicted = self.backbone.model.predict(hidden).split(list(map(len, opened)))
         return list(map(self._score, drafts, opened, predicted))
 
     def _score(
@@ -180,7 +180,7 @@ class TokenHead(nn.Module):
 
 
 class Rewriter(nn.Module):
-    def __init__(self, config: RewriterConfig, backbone: MaskedLM) -> None:
+    def __init__(self, config: RewriterConfig, backbone: Backbone) -> None:
         super().__init__()
         d, width = backbone.width, config.width
         self.body = Body(backbone, config)

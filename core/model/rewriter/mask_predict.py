@@ -30,12 +30,11 @@ def mask_predict(
 ) -> list[list[list[Guess]]]:
     """For each length, the draft after each pass."""
     rewriter = model.rewriter
-    passage = model.passages(sentence).of(0)
-    prefix, style = rewriter.body.read([passage]), model.style
+    prefix = rewriter.body.read([model.passages(sentence).of(0)])
     histories = [[[MASK] * length] for length in lengths]
     for number in range(passes):
         drafts = [mask_least_sure(history[-1], passes - number, passes) for history in histories]
-        queries = [Query(0, style, False, tuple(guess.item for guess in d)) for d in drafts]
+        queries = [Query(0, False, tuple(guess.item for guess in d)) for d in drafts]
         scored = rewriter.tokens(rewriter(prefix, queries))
         for history, draft, (found, logits) in zip(histories, drafts, scored, strict=True):
             sure, best = (part.tolist() for part in logits.softmax(-1).max(-1))

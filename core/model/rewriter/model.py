@@ -14,11 +14,11 @@ from core.editing.draft import Content, Draft, contents_of
 from core.editing.loop import Refinement
 from core.editing.merging import side_by_side
 from core.editing.trace import SentenceCheck
+from core.model.backbone import load_backbone
 from core.model.base import Edited, Source, Task
 from core.model.config import RewriterConfig
 from core.model.critic import Critic, load_critic
 from core.model.extracting import ExtractingModel
-from core.model.masked_lm import load_masked_lm
 from core.model.rewriter.check import Sentence, rewrite
 from core.model.rewriter.heads import Rewriter
 from core.model.rewriter.keywords import PlannedSentences
@@ -27,7 +27,7 @@ from core.model.rewriter.policy import Decoder, Steering
 from core.model.selection.constraints import MIN_GROUP
 from core.model.selection.keywords import UNIGRAM
 from core.text.article import Article, sources
-from core.text.detokenize import detokenize
+from core.text.detokenize import detokenize, is_common
 from core.text.language import WORDING
 from core.text.tails import split_article
 
@@ -43,10 +43,9 @@ class RewriterModel(ExtractingModel):
 
     def __init__(self, config: RewriterConfig) -> None:
         super().__init__(config, PlannedSentences(config))
-        self.writer = load_masked_lm(config.writer, config.decoder_layers)
+        self.writer = load_backbone(config.writer, config.decoder_layers, True)
         self.rewriter = Rewriter(config, self.writer)
         self.common = frozenset(config.vocabulary)
-        self.style = config.styles.index(config.style)
         self.wording = WORDING[config.language]
 
     def read(self, articles: Sequence[Article]) -> list[Source]:
@@ -84,7 +83,7 @@ class RewriterModel(ExtractingModel):
             Sentence(
                 replace(passages.of(number), banned=constraints.banned),
                 tuple(draft[i] for i in group),
-                Steering(row, self.style, self.config.keep_bias, scores, gains),
+                Steering(row, self.config.keep_bias, scores, gains),
                 _clauses(article, number, held),
             )
             for row, (number, group) in enumerate(groups.items())
@@ -107,7 +106,9 @@ class RewriterModel(ExtractingModel):
         return load_critic(self.config.critic)
 
     def spell(self, article: Article, draft: Sequence[Content]) -> str:
-        return detokenize(article, draft, self.common)
+        """Without a list of common words, as in Korean, every capital stays."""
+        common = partial(is_common, article, self.common, self.backbone.knows)
+        return detokenize(article, draft, common) if self.common else detokenize(article, draft)
 
     def move_to(self, device: torch.device) -> Self:
         self.writer.model.to(device)

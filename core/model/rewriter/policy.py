@@ -27,7 +27,6 @@ class Steering(NamedTuple):
     """How one draft of a batch is edited. Gains are added to a route for the tokens it keeps."""
 
     row: int  # of its passage in the prefix
-    style: int
     keep_bias: float  # the gain of every token
     first_gains: Mapping[int | None, float] = {}  # more in the first round, by source position
     gains: Mapping[int | None, float] = {}  # and more in every round
@@ -61,7 +60,7 @@ class RewriterPolicy:
         self.round += 1
         answers = []
         for place, decoded in zip(drafts, self.decode(self._queries(drafts)), strict=True):
-            *_, bias, first, always, may_move = self.steerings[place]
+            _, bias, first, always, may_move = self.steerings[place]
             draft, banned = drafts[place], decoded.layout.passage.banned
             first = first if self.round == 1 else {}
             gains = np.array([always.get(t.source, 0) + first.get(t.source, 0) for t in draft])
@@ -99,9 +98,9 @@ class RewriterPolicy:
     def _queries(self, drafts: Mapping[int, Draft]) -> list[Query]:
         queries = []
         for place, draft in drafts.items():
-            row, style, *_ = self.steerings[place]
+            row = self.steerings[place].row
             items = self.decode.prefix.passages[row].items(draft)
-            queries.append(Query(row, style, self.round > 1, items))
+            queries.append(Query(row, self.round > 1, items))
         return queries
 
 

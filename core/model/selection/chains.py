@@ -34,22 +34,14 @@ class Chain(ContentWords):
 
     def rank(self, article: Article, probabilities: np.ndarray, words: int) -> Candidates:
         scores, bigram = probabilities[:, UNIGRAM], probabilities[:, BIGRAM]
-        links = probabilities[:, LINKS:]
-        chain = best_chain(self.config, article, self._gains(article, scores), bigram, links, words)
+        # A headline gains nothing from punctuation.
+        gains = scores * article.size if self.config.selection == "headline" else scores
+        chain = best_chain(self.config, article, gains, bigram, probabilities[:, LINKS:], words)
         ranked, chosen = self._order(article, scores, article.mask(chain))
         return Candidates(scores, ranked, chosen, chain, words)
 
     def default_count(self, found: Candidates) -> int:
         return max(1, found.chosen)
-
-    def _gains(self, article: Article, scores: np.ndarray) -> np.ndarray:
-        return scores
-
-
-class HeadlineChain(Chain):
-    def _gains(self, article: Article, scores: np.ndarray) -> np.ndarray:
-        """A headline gains nothing from punctuation."""
-        return scores * article.size
 
 
 def as_chain(summary: Sequence[Content]) -> list[int]:

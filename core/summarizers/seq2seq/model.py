@@ -74,7 +74,9 @@ class Seq2SeqModel:
         ids = pad(articles, device, -1).long()
         return {"input_ids": ids.where(ids >= 0, self.pad), "attention_mask": (ids >= 0).long()}
 
-    def write(self, articles: Sequence[Any], least: int, most: int, beams: int = 1) -> Any:
+    def write(
+        self, articles: Sequence[Any], least: int, most: int, beams: int = 1, streamer: Any = None
+    ) -> Any:
         """For each article's tokens, a summary of `least` to `most` tokens."""
         config = copy.deepcopy(self.network.generation_config)
         # As totals, which count the start token: `generate` warns when it has both kinds of limit.
@@ -85,7 +87,8 @@ class Seq2SeqModel:
         if beams == 1:  # it warns of these too
             config.length_penalty, config.early_stopping = 1.0, False
         inputs = self.inputs(articles, self.network.device)
-        return self.network.generate(**inputs, generation_config=config)[:, 1:].tolist()
+        written = self.network.generate(**inputs, generation_config=config, streamer=streamer)
+        return written[:, 1:].tolist()
 
     def with_adapter(self, folder: Path) -> "Seq2SeqModel":
         """A copy with the adapter. It shares the base's tensors, and both can run at once."""

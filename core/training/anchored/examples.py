@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import torch
 
-from core.device import has_bf16
+from core.device import has_bf16, training_device
 from core.model.anchored.features import word_features
 from core.model.backbone import Backbone
 from core.model.base import Source
@@ -38,7 +38,6 @@ def prepare(
     pairs: Sequence[Pair],
     config: ModelConfig,
     max_words: int,
-    device: torch.device,
 ) -> list[AnchoredExample]:
     def make(pair: Pair, limit: int) -> tuple[Article, np.ndarray, Targets]:
         reference = Reference(pair.text, pair.reference, config.language, limit)
@@ -46,7 +45,7 @@ def prepare(
         return reference.article, features, make_targets(reference)
 
     # A copy of the backbone, because half precision would spoil the shared one.
-    backbone = Backbone(config.backbone, config.depth)
+    backbone, device = Backbone(config.backbone, config.depth), training_device()
     backbone.model.to(device, torch.bfloat16 if has_bf16(device) else torch.float32)
     examples = []
     for shard in shards(pairs, max_words):

@@ -29,10 +29,8 @@ SUPPORT_LABEL = 0.6  # the EXTRACT label of an extract's sentences, beside 1 for
 POINT_WEIGHT = 0.15  # of the choice of one main point, beside the loss of each sentence's roles
 
 
-def prepare(
-    pairs: Sequence[Pair], config: RewriterConfig, max_words: int, device: torch.device
-) -> list[AnchoredExample]:
-    made = examples.prepare(targets.projected_targets, pairs, config, max_words, device)
+def prepare(pairs: Sequence[Pair], config: RewriterConfig, max_words: int) -> list[AnchoredExample]:
+    made = examples.prepare(targets.projected_targets, pairs, config, max_words)
     usable = (pair for pair in pairs if count_words(pair.text) and count_words(pair.reference))
     for example, pair in zip(made, usable, strict=True):
         if "point" in pair.columns:

@@ -10,11 +10,12 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
-from core.editing.draft import contents_of, start_draft
+from core.editing.draft import TAIL, start_draft
 from core.editing.loop import Refinement, refine_batch
+from core.editing.oracle import kept_in_order
 from core.model.config import RewriterConfig
 from core.model.rewriter.body import Prefix, Query
-from core.model.rewriter.heads import Decoded, Rewriter
+from core.model.rewriter.heads import Decoded
 from core.model.rewriter.model import RewriterModel
 from core.model.rewriter.passage import Item, Items
 from core.model.rewriter.policy import FILL_PASSES, Decoder, RewriterPolicy, Steering
@@ -23,10 +24,10 @@ from core.model.tensors import IMPOSSIBLE
 from core.text.language import WORDING
 from core.training.corpora import Pair
 from core.training.examples import cached, shards
-from core.training.objective import Design, SummaryObjective
+from core.training.objective import Design, Objective, mean_rouge
 from core.training.rewriter import extractor, rollin
 from core.training.rewriter.alignment import keywords_of
-from core.training.rewriter.pairs import SentencePair, common_words, sentence_pairs, spaced
+from core.training.rewriter.pairs import SentencePair, common_words, sentence_pairs
 
 FILLED = 0.35  # the share of first drafts whose placeholders are filled too
 NOISED = 0.12  # of pairs, for which a nearly finished draft is learnt from as well
@@ -44,41 +45,31 @@ class Task(NamedTuple):
     tokens: bool = False  # then the draft is the target with placeholders
 
 
-class RewriterObjective(SummaryObjective[RewriterModel, SentencePair]):
+class RewriterObjective(Objective[RewriterModel, SentencePair]):
     near_tie = 100.0  # A few sentences tell checkpoints apart less well than their order does.
 
     def __init__(self, model: RewriterModel) -> None:
         super().__init__(model, model.rewriter)
-        self.styles = {style: row for row, style in enumerate(model.config.styles)}
-
-    @property
-    def rewriter(self) -> Rewriter:
-        return self.model.rewriter
 
     def forward(self, batch: Sequence[SentencePair], rng: random.Random) -> dict[str, Tensor]:
-        prefix = self.rewriter.body.read([pair.passage for pair in batch])
+        prefix = self.model.rewriter.body.read([pair.passage for pair in batch])
         first, tasks = [], []
-        for row, (passage, target, style) in enumerate(
-            (p.passage, p.target, p.style) for p in batch
-        ):
+        for row, pair in enumerate(batch):
+            passage, target = pair.passage, pair.target
             draft = rollin.start(passage, target, rng)
             draft = rollin.with_strangers(draft, batch[row - 1].passage, rng)
-            first.append(
-                query := Query(row, self.styles.get(style, self.model.style), False, draft)
-            )
-            tasks += _tasks(query, target, FILLED, rng)
+            first.append(query := Query(row, False, draft))
+            tasks += _tasks(query, target, rng)
             longer = rollin.fuller(passage, target, rng)
             if rng.random() < FULLER and longer != target:
                 keywords = query._replace(items=tuple(keywords_of(passage, longer)))
-                tasks += [
-                    t._replace(reposition=False) for t in _tasks(keywords, longer, FILLED, rng)
-                ]
+                tasks += [t._replace(reposition=False) for t in _tasks(keywords, longer, rng)]
             if rng.random() < NOISED:
                 sound = rng.choice([target, longer])
                 draft = rollin.nearly_finished(passage, sound, rng)
-                tasks += _tasks(query._replace(later=True, items=draft), sound, 0, rng)
+                tasks += _tasks(query._replace(later=True, items=draft), sound, rng, fill=0)
         losses: dict[str, list[Tensor]] = defaultdict(list)
-        decoder = Decoder(self.rewriter, prefix)
+        decoder = Decoder(self.model.rewriter, prefix)
         decoder.decoded |= self._imitate(prefix, tasks, losses)
 
         own = [query for query in first if rng.random() < OWN]
@@ -87,7 +78,7 @@ class RewriterObjective(SummaryObjective[RewriterModel, SentencePair]):
             query._replace(later=True, items=batch[query.row].passage.items(made.draft))
             for query, made in zip(own, edited, strict=True)
         ]
-        if tasks := [t for q in later for t in _tasks(q, batch[q.row].target, FILLED, rng)]:
+        if tasks := [t for q in later for t in _tasks(q, batch[q.row].target, rng)]:
             self._imitate(prefix, tasks, losses)
         return {name: torch.cat(parts).mean() for name, parts in losses.items()}
 
@@ -95,40 +86,46 @@ class RewriterObjective(SummaryObjective[RewriterModel, SentencePair]):
         self, prefix: Prefix, tasks: Sequence[Task], losses: dict[str, list[Tensor]]
     ) -> dict[Query, Decoded]:
         """One decoder pass over the tasks' drafts, whose losses are added to `losses`."""
-        decoded = self.rewriter(prefix, [task.query for task in tasks])
+        decoded = self.model.rewriter(prefix, [task.query for task in tasks])
         for task, draft in zip(tasks, decoded, strict=True):
             places = rollin.match(task.query.items, task.target)
             if task.reposition and places:
-                keep, links = self.rewriter.reposition(draft)
+                keep, links = self.model.rewriter.reposition(draft)
                 kept = keep.new_tensor([place is not None for place in places])
                 losses["keep"] += [F.binary_cross_entropy_with_logits(keep, kept, reduction="none")]
                 losses["route"].append(_route_losses(links, places))
             if task.placeholders:
                 rising = [place for place in places if place is not None]
                 labels = rollin.slot_labels(draft.layout, rising, task.target)
-                losses["placeholder"].append(
-                    _slot_losses(self.rewriter.placeholders(draft), labels)
-                )
+                logits = self.model.rewriter.placeholders(draft)
+                losses["placeholder"].append(_slot_losses(logits, labels))
         if filled := [pair for pair in zip(tasks, decoded, strict=True) if pair[0].tokens]:
             losses["token"] += self._token_losses(filled)
         return {task.query: draft for task, draft in zip(tasks, decoded, strict=True)}
 
     def _token_losses(self, filled: Sequence[tuple[Task, Decoded]]) -> Iterable[Tensor]:
-        scored = self.rewriter.tokens([draft for _, draft in filled])
+        scored = self.model.rewriter.tokens([draft for _, draft in filled])
         for (task, _), (found, logits) in zip(filled, scored, strict=True):
             numbers = {item: n for n, item in enumerate(map(Item, found.words, found.at.tolist()))}
             pairs = zip(task.query.items, task.target, strict=True)
             labels = [numbers[wanted] for item, wanted in pairs if item.word is None]
             yield F.cross_entropy(logits, logits.new_tensor(labels).long(), reduction="none")
 
-    def summaries(self, examples: Sequence[SentencePair]) -> Iterable[str]:
+    @torch.no_grad()
+    def validate(self, examples: Sequence[SentencePair]) -> dict[str, float]:
         """From all the content words of the sentence, unchecked."""
-        for passage in (pair.passage for pair in examples):
-            items = map(passage.copy, passage.content_words)
-            decoder = Decoder(self.rewriter, self.rewriter.body.read([passage]))
-            query = Query(0, self.model.style, False, tuple(items))
+        rewriter, written = self.model.rewriter, []
+        for pair in examples:
+            passage = pair.passage
+            query = Query(0, False, tuple(map(passage.copy, passage.content_words)))
+            decoder = Decoder(rewriter, rewriter.body.read([passage]))
             [made] = _edit(decoder, [query], [LENGTH_BIAS], rounds=4)
-            yield spaced(text for text, _ in contents_of(made.draft))
+            written.append((_spaced(passage.items(made.draft)), _spaced(pair.target)))
+        return mean_rouge(written, self.model.config.language)
+
+
+def _spaced(items: Items) -> str:
+    return " ".join(item.word or "" for item in items).replace(f" {TAIL}", "")
 
 
 @torch.no_grad()
@@ -142,20 +139,17 @@ def _edit(
     """The model's own edits of these first drafts."""
     passages = decoder.prefix.passages
     drafts = [start_draft(map(passages[query.row].content, query.items)) for query in queries]
-    steerings = [
-        Steering(q.row, q.style, bias) for q, bias in zip(queries, keep_biases, strict=True)
-    ]
+    steerings = [Steering(q.row, bias) for q, bias in zip(queries, keep_biases, strict=True)]
     return refine_batch(drafts, RewriterPolicy(decoder, steerings, fill_passes), rounds)
 
 
-def _tasks(query: Query, target: Items, fill: float, rng: random.Random) -> list[Task]:
+def _tasks(query: Query, target: Items, rng: random.Random, fill: float = FILLED) -> list[Task]:
     """A draft's round as the oracle plays it. If that moves nothing, two heads share one pass.
 
     `fill` is the probability that its placeholders are filled too.
     """
     places = rollin.match(query.items, target)
-    kept = sorted((p, item) for p, item in zip(places, query.items, strict=True) if p is not None)
-    moved = query._replace(items=tuple(item for _, item in kept))
+    moved = query._replace(items=tuple(query.items[i] for i in kept_in_order(places)))
     tasks = [Task(query, target, reposition=True, placeholders=moved == query)]
     if moved != query:
         tasks.append(Task(moved, target, placeholders=True))
@@ -170,8 +164,7 @@ def _tasks(query: Query, target: Items, fill: float, rng: random.Random) -> list
 
 def _route_losses(links: Tensor, places: Sequence[int | None]) -> Tensor:
     """Of each link of the oracle's route, among the tokens that it has not yet taken."""
-    kept = sorted((place, node) for node, place in enumerate(places, 1) if place is not None)
-    route = torch.tensor([0, *(node for _, node in kept), len(places) + 1], device=links.device)
+    route = 1 + torch.tensor([-1, *kept_in_order(places), len(places)], device=links.device)
     taken = F.one_hot(route[:-1], len(places) + 2).cumsum(0)
     logits = links[taken[:, 1], route[:-1]].masked_fill(taken > 0, IMPOSSIBLE)
     return F.cross_entropy(logits, route[1:], reduction="none")
@@ -184,9 +177,7 @@ def _slot_losses(logits: Tensor, labels: np.ndarray) -> Tensor:
     return losses[wanted > IMPOSSIBLE / 2]
 
 
-def prepare(
-    pairs: Sequence[Pair], config: RewriterConfig, max_words: int, device: torch.device
-) -> list[SentencePair]:
+def prepare(pairs: Sequence[Pair], config: RewriterConfig, max_words: int) -> list[SentencePair]:
     wording, common = WORDING[config.language], frozenset(config.vocabulary)
     return [
         pair

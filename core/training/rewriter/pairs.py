@@ -7,7 +7,6 @@ from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise, starmap
 
-from core.editing.draft import TAIL
 from core.model.rewriter.passage import Items, Passage, Passages, passage_of
 from core.text.sentences import split_sentences
 from core.text.tails import split_like, tokens_of
@@ -28,14 +27,9 @@ _MID_SENTENCE = re.compile(r"(?<=[a-z,] )[A-Za-z]+\b")
 class SentencePair:
     passage: Passage
     target: Items
-    style: str
 
     def __len__(self) -> int:
         return len(self.passage.words)
-
-    @property
-    def reference(self) -> str:
-        return spaced(item.word or "" for item in self.target)
 
 
 def common_words(pairs: Sequence[Pair], size: int) -> list[str]:
@@ -54,7 +48,7 @@ def sentence_pairs(pair: Pair, wording: Wording, common: Container[str]) -> list
     A row with a `context` column is one sentence. Any other is an article.
     """
     if zlib.crc32(pair.text.encode()) % 2:  # so that it knows "didn't" as well as "did n't"
-        pair = Pair(_CLITIC.sub("", pair.text), _CLITIC.sub("", pair.reference), *pair[2:])
+        pair = Pair(_CLITIC.sub("", pair.text), _CLITIC.sub("", pair.reference), pair.columns)
     if isinstance(pair.columns.get("context"), list):
         found = [(sentence_passage(pair, wording, common), pair.reference)]
     else:
@@ -65,16 +59,12 @@ def sentence_pairs(pair: Pair, wording: Wording, common: Container[str]) -> list
         target = align_target(passage, list(map(plain, split_like(written, known)))) or ()
         borrowed = sum(0 <= item.at < passage.sentence.start for item in target)
         if borrowed <= MAX_BORROWED and any(item.at in passage.content_words for item in target):
-            pairs.append(SentencePair(passage, target, pair.style))
+            pairs.append(SentencePair(passage, target))
     return pairs
 
 
 def plain_words(text: str) -> list[str]:
     return [plain(word.text) for word in split_words(text)]
-
-
-def spaced(tokens: Iterable[str]) -> str:
-    return " ".join(tokens).replace(f" {TAIL}", "")
 
 
 def sentence_passage(pair: Pair, wording: Wording, common: Container[str]) -> Passage:

@@ -12,13 +12,12 @@ from core.hub import locate
 from core.model.backbone import Backbone, load_backbone
 from core.model.config import BACKBONES, T5, CriticConfig, RewriterConfig
 from core.model.critic import LABELS, Critic
-from core.model.masked_lm import load_masked_lm
 from core.paths import ASSETS, ROOT
 
 
 @pytest.mark.parametrize("name", BACKBONES.values())
 def test_an_encoder_gives_the_same_pieces_and_states(name):
-    ours, theirs = load_backbone(name, 6), Backbone(locate(name), 6)
+    ours, theirs = load_backbone(name, 6, False), Backbone(locate(name), 6)
     assert type(ours.model) is not type(theirs.model)
     texts = [ARTICLE.split(), [*KOREAN.split(), "ＡＢ", "[MASK]", "<s>", "\u200b", "😀", "É" * 200]]
     assert ours.special == theirs.special
@@ -30,11 +29,11 @@ def test_an_encoder_gives_the_same_pieces_and_states(name):
 
 def test_the_masked_language_model_gives_the_same_logits():
     name = RewriterConfig().writer
-    ours, words = load_masked_lm(name, 6), ["the", "boat", "sank", "on", "friday", "."]
+    ours, words = load_backbone(name, 6, True), ["the", "boat", "sank", "on", "friday", "."]
     [states] = ours.encode([words], [6], 64)
     ids = torch.tensor([ours.tokenizer.encode(" ".join(words)).ids])
     theirs = AutoModelForMaskedLM.from_pretrained(locate(name))(ids).logits[0, 1:-1]
-    logits = ours.predict(states) @ ours.table.T + ours.biases
+    logits = ours.model.predict(states) @ ours.table.T + ours.model.biases
     torch.testing.assert_close(logits, theirs, atol=1e-3, rtol=0)
 
 

@@ -11,7 +11,7 @@ from trace_checks import assert_true_trace
 from core import device
 from core.errors import InputError
 from core.metrics.rouge import rouge
-from core.model import backbone, base, masked_lm
+from core.model import backbone, base
 from core.model.config import CRITIC_FILE, find_critic, read_critic_config
 from core.model.critic import Critic
 from core.model.int8 import quantize
@@ -39,7 +39,7 @@ def in_int8(monkeypatch):
         if not device.uses_int8():
             pytest.skip("int8 needs an x86 CPU")
         monkeypatch.setattr(base, "load_backbone", backbone.Backbone)
-        monkeypatch.setattr(rewriter, "load_masked_lm", masked_lm.MaskedLM)
+        monkeypatch.setattr(rewriter, "load_backbone", backbone.Backbone)
         monkeypatch.setattr(rewriter, "load_critic", cache(_own_critic))
 
     return turn_on

@@ -21,7 +21,6 @@ from core.model.rewriter.routes import LENGTH_BIAS, best_route, steered_route
 from core.summarizers import catalogue
 from core.summarizers.base import Settings
 from core.text.article import read_article
-from core.text.detokenize import detokenize
 from core.text.english.inflection import inflections
 from core.text.english.lexicon import is_content
 from core.text.language import WORDING
@@ -115,14 +114,25 @@ def test_gains_choose_which_tokens_stay_and_never_their_order(seed):
     assert needed in unmoved and unmoved == sorted(unmoved)
 
 
-def test_an_opening_word_loses_its_capital_unless_it_is_a_name():
-    for text, spelled in [
-        ("Thieves fled, Oké said.", "thieves"),
-        ("New Quay won, Oké said.", "New"),
-    ]:
-        article, _ = read_article(text, "en")
-        draft = [*article.copies([len(article) - 3]), ("says", None), *article.copies([0])]
-        assert detokenize(article, draft, {"thieves", "new"}) == f"Oké says {spelled}"
+@pytest.mark.parametrize(
+    ("text", "spelled"),
+    [
+        ("Thieves fled", "thieves"),
+        ("Cartilage heals, as cartilage does", "cartilage"),
+        ("Bumblebees can count", "bumblebees"),
+        ("Sodium-ion cells last", "sodium-ion"),
+        ("Spacewalking is hard", "spacewalking"),
+        ("New Quay won", "New"),
+        ("Voltmark won", "Voltmark"),
+        ("Voltmark’s van won", "Voltmark’s"),
+        ("Americans won", "Americans"),
+        ("Stebbings won, with Stebbings's van", "Stebbings"),
+    ],
+)
+def test_an_opening_word_loses_its_capital_unless_it_is_a_name(rewriter, text, spelled):
+    article, _ = read_article(f"{text}, Oké said.", "en")
+    draft = [*article.copies([len(article) - 3]), ("says", None), *article.copies([0])]
+    assert rewriter.model.spell(article, draft) == f"Oké says {spelled}"
 
 
 def test_strays_join_a_neighbour_and_mixed_sentences_are_gathered():
@@ -144,8 +154,8 @@ def test_strays_join_a_neighbour_and_mixed_sentences_are_gathered():
 def test_a_draft_is_read_alike_alone_and_in_a_batch(rewriter):
     network = rewriter.model.rewriter
     passages = [passage_of(SENTENCES[i]) for i in (2, 0)]
-    query = Query(0, 0, False, (passages[0].copy(2), Item(None), passages[0].copy(5)))
-    longer = Query(1, 0, True, tuple(map(passages[1].copy, passages[1].sentence)))
+    query = Query(0, False, (passages[0].copy(2), Item(None), passages[0].copy(5)))
+    longer = Query(1, True, tuple(map(passages[1].copy, passages[1].sentence)))
     with torch.no_grad():
         [alone] = network(network.body.read(passages[:1]), [query])
         _, batched = network(network.body.read(passages), [longer, query])
@@ -237,7 +247,7 @@ def test_a_word_with_a_great_gain_is_kept_in_every_round(rewriter):
     draft, needed = start_draft(map(passage.content, keywords)), passage.words.index("baker")
     network = rewriter.model.rewriter
     with torch.no_grad():
-        steerings = [Steering(0, 0, 0), Steering(0, 0, 0, gains={needed: FORCED})]
+        steerings = [Steering(0, 0), Steering(0, 0, gains={needed: FORCED})]
         policy = RewriterPolicy(Decoder(network, network.body.read([passage])), steerings)
         free, held = refine_batch([draft, draft], policy)
     assert needed not in [token.source for token in free.draft]

@@ -10,7 +10,6 @@ from statistics import fmean
 
 import numpy as np
 import pytest
-import torch
 import toy_task
 from safetensors.numpy import load_file
 from trace_checks import assert_true_trace
@@ -224,7 +223,7 @@ def test_the_cache_s_key_covers_all_the_code_that_makes_an_example(toy, fields):
     sys.setprofile(lambda frame, event, _: called.add(frame.f_code.co_filename))
     try:
         design = DESIGNS[config.design]
-        (design.prepare_sentences or design.prepare)([pair], config, 600, torch.device("cpu"))
+        (design.prepare_sentences or design.prepare)([pair], config, 600)
     finally:
         sys.setprofile(None)
     assert all(any(ROOT.glob(glob)) for glob in examples._RULES)
@@ -246,6 +245,16 @@ def test_a_key_that_the_rewriter_has_lost_is_refused_by_name(tmp_path, key):
     recipe = toy_task.recipe(tmp_path, "old", 1, "rewriter", 'init = "en-rewrite"', model=key)
     with pytest.raises(InputError, match=key.split()[0]):
         read_recipe(recipe)
+
+
+def test_a_corpus_s_style_is_refused_by_name(tmp_path):
+    with pytest.raises(InputError, match="train.0.style"):
+        read_recipe(toy_task.recipe(tmp_path, "old", 1, corpus='name = "toy", style = "cnn"'))
+
+
+def test_a_recipe_with_other_heads_than_its_init_is_refused(tmp_path):
+    with pytest.raises(InputError, match="other heads than en-news"):
+        read_recipe(toy_task.recipe(tmp_path, "mixed", 1, "paper", 'init = "en-news"'))
 
 
 @pytest.mark.parametrize(

@@ -1,16 +1,11 @@
 """What a rewriter takes over from the checkpoint that it starts from."""
 
-import torch
 import toy_task
 
 from core.io.whole import make_folder, write_whole
 from core.model.checkpoint import build_model, checkpoint_files
 from core.model.config import RewriterConfig
-from core.training.trainer import STYLES, _copy_weights
-
-
-def rewriter_config(styles, **fields):
-    return RewriterConfig(styles=styles, **fields)
+from core.training.trainer import _copy_weights
 
 
 def saved(model, tmp_path):
@@ -19,23 +14,11 @@ def saved(model, tmp_path):
     return start
 
 
-def test_a_known_style_keeps_its_weights_and_a_new_one_starts_as_the_first(tmp_path):
-    toy_task.make(tmp_path)
-    toy = {"backbone": str(tmp_path / "bert"), "writer": str(tmp_path / "distilbert")}
-    begun, model = (
-        build_model(rewriter_config(styles, encoder_layers=[1], decoder_layers=2, **toy))
-        for styles in (["news", "headline"], ["headline", "taught", "news"])
-    )
-    begun.state_dict()[STYLES][:] = torch.tensor([[1.0], [2.0]])
-    _copy_weights(saved(begun, tmp_path), model)
-    assert [set(row) for row in model.state_dict()[STYLES].tolist()] == [{2}, {1}, {1}]
-
-
 def test_a_lora_stays_with_its_layer_when_more_layers_are_adapted(tmp_path):
     toy_task.make(tmp_path)
     toy = {"backbone": str(tmp_path / "bert"), "writer": str(tmp_path / "distilbert")}
     toy |= {"encoder_layers": [1], "decoder_layers": 2}
-    begun, model = (build_model(rewriter_config(["news"], plain_layers=n, **toy)) for n in (1, 0))
+    begun, model = (build_model(RewriterConfig(plain_layers=n, **toy)) for n in (1, 0))
     begun.rewriter.body.lora[0][0].up.data += 1
     _copy_weights(saved(begun, tmp_path), model)
     assert [layer[0].up.max().item() for layer in model.rewriter.body.lora] == [0, 1]
