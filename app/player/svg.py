@@ -94,21 +94,19 @@ def _source(trace: Trace) -> _Row:
     """The source's row. A long source is cut to the sentences that the drafts draw on."""
     words = split_words(trace.text)
     scores = _shades(trace)
-    shown = list(range(len(words)))
+    shown = set(range(len(words)))
     if len(words) > WHOLE_SOURCE:
         used = {token.start for step in trace.steps for token in step.tokens} | set(scores)
         sentences = split_sentences(trace.text, words)
         drawn_on = [s for s in sentences if any(words[i].start in used for i in s)]
-        shown = [i for sentence in drawn_on for i in sentence] or shown[:WHOLE_SOURCE]
-    chips, last = [], -1
-    for i in shown:
-        if i > last + 1:
+        shown = {i for sentence in drawn_on for i in sentence} or set(range(WHOLE_SOURCE))
+    chips = []
+    for i, word in enumerate(words):
+        if i in shown:
+            glued = i - 1 in shown and words[i - 1].end == word.start
+            chips.append(_Chip(word.text, score=scores.get(word.start), glued=glued))
+        elif i == 0 or i - 1 in shown:
             chips.append(_Chip("[…]"))
-        glued = i > 0 and i == last + 1 and words[last].end == words[i].start
-        chips.append(_Chip(words[i].text, score=scores.get(words[i].start), glued=glued))
-        last = i
-    if last < len(words) - 1:
-        chips.append(_Chip("[…]"))
     return _Row("Source", chips, "in part" if len(shown) < len(words) else "")
 
 

@@ -8,7 +8,7 @@ import base64
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
 
 from pydantic import BaseModel
@@ -16,7 +16,7 @@ from pydantic import BaseModel
 from app.tabs.widgets import Json
 from core.errors import InputError
 from core.io.cells import Columns, own_columns
-from core.io.columns import Chosen, ColumnError, check_chosen, find_columns
+from core.io.columns import ColumnError, check_chosen, find_columns
 from core.io.corpus import load_corpus
 from core.io.files import MAX_FILE_BYTES
 from core.io.rows import BadRow, Row, make_row
@@ -56,38 +56,31 @@ class SentRow(BaseModel, extra="allow"):
     place: int = 1
 
 
-@dataclass
-class Uploaded:
-    """It has no rows until the articles' column is known."""
-
-    names: list[str] = field(default_factory=list)
-    columns: dict[str, str] = field(default_factory=dict)
-    notes: list[str] = field(default_factory=list)
-    rows: list[Row | BadRow] = field(default_factory=list)
-
-
 def about_uploads(drafts: bool) -> Json:
     """What the scripts need to know. `drafts` says whether the tab starts from a row's keywords."""
-    labels = {
-        name: label
-        for name, label in PICKERS.items()
-        if drafts or name not in ("drafts", "keywords")
-    }
+    left_out = () if drafts else ("drafts", "keywords")
+    labels = {name: label for name, label in PICKERS.items() if name not in left_out}
     return {"labels": labels, "none": NONE, "limit": MAX_FILE_BYTES}
 
 
-def read_upload(asked: Json, max_rows: int) -> Uploaded:
+def read_upload(asked: Json, max_rows: int) -> Json:
+    """A corpus's columns, notes and rows. It has no rows while a column is yet to be chosen."""
     upload = Upload.model_validate(asked)
     with upload.as_file() as path:
         try:
             corpus = load_corpus(path, check_chosen(upload.chosen), max_rows)
+            names, missing = corpus.names, "text"
+            if not names or "text" in corpus.columns:
+                notes, rows = corpus.notes(_advice), corpus.rows
+                return {"names": names, "columns": corpus.columns, "notes": notes, "rows": rows}
         except ColumnError as error:
             if not error.names:
                 raise
-            return _undecided(path, error.names, upload.chosen, error.field)
-    if corpus.names and "text" not in corpus.columns:
-        return _undecided(path, corpus.names, upload.chosen, "text")
-    return Uploaded(corpus.names, corpus.columns, corpus.notes(_advice), corpus.rows)
+            names, missing = error.names, error.field
+    found = find_columns(names, upload.chosen)
+    found.pop(missing, None)
+    notes = [f"Choose the column of {path.name} for “{PICKERS[missing]}”."]
+    return {"names": list(dict.fromkeys(names)), "columns": found, "notes": notes, "rows": []}
 
 
 def sent_row(asked: Json) -> Row:
@@ -98,12 +91,6 @@ def sent_row(asked: Json) -> Row:
     if isinstance(row, BadRow):
         raise InputError(row.error)
     return replace(row, columns=own_columns(sent.columns))
-
-
-def _undecided(path: Path, names: list[str], chosen: Chosen, missing: str) -> Uploaded:
-    note = f"Choose the column of {path.name} for “{PICKERS[missing]}”."
-    found = {field: name for field, name in find_columns(names, chosen).items() if field != missing}
-    return Uploaded(list(dict.fromkeys(names)), found, [note])
 
 
 def _advice(field: str, name: str) -> str:

@@ -63,7 +63,7 @@ function summaryCard(card, article, { metrics, descriptions, seq2seq }, glossary
   const head = h("header", [
     h("div.ui-row.ui-head", h("h2", titleOf(model)), scored && h("b", count(scored.words, "word"))),
     h("small", descriptions[model] ?? seq2seq[model] ?? DESCRIPTIONS[model]),
-    trace && button("Watch its edits", () => onWatch(card), "ui-small"),
+    trace && button("Watch its edits", () => onWatch(trace), "ui-small"),
   ]);
   const frame = (...parts) => h("article.ui-card.cmp-card", { "data-model": model }, head, parts);
   if (!scored) return frame(hint("Working…"));

@@ -1,7 +1,7 @@
 /* The Compare tab's corpus. The results stay here, and the server works out their means. */
 import { h, put } from "../shared/dom.js";
 import { button, card, field, fileButton, hint, labelled, scroller, select, table } from "../shared/parts.js";
-import { CorpusRunner, downloadCsv, formats, newRun, withoutArticles } from "../shared/runner.js";
+import { CorpusRunner, formats, newRun, withoutArticles } from "../shared/runner.js";
 import { COLOURS, number, titleOf, withCode } from "./cards.js";
 import { articleGraph } from "./charts.js";
 
@@ -15,7 +15,7 @@ const METHOD =
   "Other undefined scores are left out, and n then counts the rest.";
 
 export class CorpusPanel {
-  /** `kept` is an earlier visit's `work()`. @param {import("./workbench.js").Workbench} bench */
+  /** `kept` has an earlier visit's `run` and `corpus`. @param {import("./workbench.js").Workbench} bench */
   constructor(bench, kept) {
     this.bench = bench;
     const { metrics, limits, uploads } = bench.about;
@@ -31,7 +31,8 @@ export class CorpusPanel {
     });
     const { attempt, starters } = this.runner;
     this.again = button("Run again", attempt(() => this.start()), "", { disabled: "" });
-    this.download = button("Download CSV", attempt(() => this.save()), "", { disabled: "" });
+    const save = () => this.runner.saveCsv(`${this.run.name}-comparison`, { rows: this.run.rows, ...withoutArticles(this.run) });
+    this.download = button("Download CSV", attempt(save), "", { disabled: "" });
     put(starters, fileButton("Upload a corpus", attempt((file) => this.runner.upload(file)), "ui-primary"), this.again);
     this.tables = h("div.ui-stack", { id: "corpus-report" });
     this.metric = select(Object.keys(COLOURS).map((metric) => [metric, metrics[metric]]));
@@ -50,10 +51,6 @@ export class CorpusPanel {
     this.runner.corpus = kept.corpus;
     this.hold(kept.run);
     attempt(() => this.draw())();
-  }
-
-  work() {
-    return { run: this.run, corpus: this.runner.corpus };
   }
 
   hold(run) {
@@ -125,12 +122,6 @@ export class CorpusPanel {
     if (!lines.length) return put(this.graph);
     if (!this.graph.firstChild) put(this.graph, card("", null, field("Article by article", this.metric), h("div")));
     this.graph.firstChild.lastChild.replaceWith(articleGraph(lines, value, text));
-  }
-
-  async save() {
-    const { name, rows } = this.run;
-    const text = await this.bench.ask("export_csv", { rows, ...withoutArticles(this.run) });
-    downloadCsv(`${name}-comparison`, text);
   }
 }
 

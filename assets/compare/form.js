@@ -1,7 +1,7 @@
 /* The texts, and the models and settings that an article and a corpus are both compared by. */
-import { h, put } from "../shared/dom.js";
-import { checkbox, form, NumberField, problemOf, setting, textBox } from "../shared/form.js";
-import { button, card, hint, pill, pills } from "../shared/parts.js";
+import { h } from "../shared/dom.js";
+import { checkbox, form, numberField, problemOf, setting, textBox } from "../shared/form.js";
+import { button, card, hint, messageLine, pill, pills } from "../shared/parts.js";
 
 const LANGUAGES = { ko: "Korean", en: "English" };
 const NGRAMS = { "": "By language", 1: "1", "1-3": "1–3", "2-3": "2–3" };
@@ -24,7 +24,7 @@ export class Form {
       h("p", h("b", "Reference: "), example.reference_gloss),
       hint("The story is invented. Point at a Korean noun for its English."),
     ]);
-    this.message = h("div.ui-message", { id: "compare-message" });
+    this.message = messageLine("ui-message", "compare-message");
     this.node = form("", () => bench.run(), [
       card("", null, article),
       this.gloss,
@@ -44,40 +44,33 @@ export class Form {
     const { choices, about } = bench;
     const set = (name, value) => ((choices[name] = value), bench.run());
     const model = (key) => (name) => {
-      const toggle = () => {
-        const others = choices[key].filter((each) => each !== name);
-        node.ariaPressed = `${!choices[key].includes(name)}`;
-        set(key, choices[key].includes(name) ? others : [...others, name]);
+      const ticked = () => choices[key].includes(name);
+      const toggle = ({ target }) => {
+        set(key, ticked() ? choices[key].filter((each) => each !== name) : [...choices[key], name]);
+        target.ariaPressed = `${ticked()}`;
       };
-      const label = name === "bart" ? "bart (1.6 GB download)" : name;
-      const node = pill(label, toggle, "", { "aria-pressed": `${choices[key].includes(name)}` });
-      return node;
+      return pill(name === "bart" ? "bart (1.6 GB download)" : name, toggle, "", { "aria-pressed": `${ticked()}` });
     };
     const number = (name, label, range) => {
-      const field = new NumberField(label, range, (value) => field.draw((choices[name] = value)), () => bench.run());
+      const field = numberField(label, range, (value) => field.draw((choices[name] = value)), () => bench.run());
       field.draw(choices[name]);
       return field;
     };
     const languages = Object.entries(LANGUAGES);
-    this.numbers = [
+    const numbers = [
       ...languages.map(([code, name]) => number(`words_${code}`, `Words in ${name}`, { min: 1, max: about.limits.words })),
       number("phrases", "Keyphrases a side", { min: 1, max: about.limits.phrases }),
       number("diversity", "MMR’s diversity", { min: 0, max: 1, step: 0.05 }),
     ];
     const remark = "Scores grow with length. Turn this off to give each model its own.";
-    const oneLength = checkbox("Hold every model to one length", remark, (on) => set("one_length", on));
-    oneLength.box.checked = choices.one_length;
+    const oneLength = h("input", { type: "checkbox", checked: choices.one_length, onchange: () => set("one_length", oneLength.checked) });
     const ngrams = pills("Words in a keyphrase", NGRAMS, choices.ngrams, (range) => set("ngrams", range));
     return [
       languages.map(([code, name]) =>
         setting(`Models for ${name}`, h("div.ui-row", about.offered[code].map(model(`models_${code}`)))),
       ),
-      setting(null, oneLength.node),
-      h("details.ui-setting", [
-        h("summary", "Length and keyphrases"),
-        this.numbers.map(({ node }) => node),
-        setting("Words in a keyphrase", ngrams),
-      ]),
+      setting(null, checkbox("Hold every model to one length", remark, oneLength)),
+      h("details.ui-setting", h("summary", "Length and keyphrases"), numbers, setting("Words in a keyphrase", ngrams)),
     ];
   }
 
@@ -91,10 +84,6 @@ export class Form {
   }
 
   check() {
-    if (problemOf(this.numbers)) throw new Error(problemOf(this.numbers));
-  }
-
-  say(text, role = "alert") {
-    put(this.message, text && h("p", { role }, text));
+    if (problemOf(this.node)) throw new Error(problemOf(this.node));
   }
 }

@@ -1,9 +1,9 @@
 /* The Compare tab: several summaries of one article, and where each score comes from. */
-import { count, h, put, scrolling } from "../shared/dom.js";
+import { PlayerDialog } from "../shared/dialog.js";
+import { count, h, put } from "../shared/dom.js";
 import { summarizeArticle } from "../shared/form.js";
 import { Keeper } from "../shared/keeper.js";
-import { button, hint } from "../shared/parts.js";
-import { EditPlayer } from "../shared/player.js";
+import { hint } from "../shared/parts.js";
 import { openTab } from "../shared/transfer.js";
 import { cardsOf } from "./cards.js";
 import { heatMap, scoreBars } from "./charts.js";
@@ -36,10 +36,10 @@ export class Workbench {
     this.form.texts = kept?.texts ?? this.example;
     this.corpus = new CorpusPanel(this, kept?.corpus);
     this.cards = h("div.ui-stack", { id: "board" });
-    this.stage = h("div.ui-lines", { id: "compare-player" });
+    this.dialog = new PlayerDialog();
     this.charts = h("div.ui-columned");
-    const results = h("div.ui-stack", this.cards, this.stage, this.charts, hint(FORMULA));
-    put(root, h("div.ui-stack.ui-bench", this.form.node, results), this.corpus.node);
+    const results = h("div.ui-stack", this.cards, this.charts, hint(FORMULA));
+    put(root, h("div.ui-stack.ui-bench", this.form.node, results), this.corpus.node, this.dialog.node);
     this.show(kept?.board ?? this.about.recorded);
     if (this.board.cards.some((card) => !card.scored && !card.unavailable)) this.run();
     new IntersectionObserver((seen) => seen.at(-1).isIntersecting && this.arrive()).observe(root);
@@ -50,7 +50,7 @@ export class Workbench {
     const { form, choices, source, corpus, board } = this;
     const own = board !== this.about.recorded;
     if (!own && !corpus.run && JSON.stringify(form.texts) === JSON.stringify(this.example)) return null;
-    return { texts: form.texts, choices, source, board: own ? board : null, corpus: corpus.work() };
+    return { texts: form.texts, choices, source, board: own ? board : null, corpus: { run: corpus.run, corpus: corpus.runner.corpus } };
   }
 
   /** Whether a box has a text that the visitor put there. */
@@ -70,12 +70,12 @@ export class Workbench {
     this.source.seen = text;
     if (text === seen || !text.trim()) return;
     if (!this.typed()) this.take();
-    else this.form.say("The Summarize tab has another article. “From Summarize” brings it here.", "status");
+    else this.form.message.say("The Summarize tab has another article. “From Summarize” brings it here.", "status");
   }
 
   take() {
     const article = summarizeArticle();
-    if (!article.trim()) return this.form.say("The Summarize tab has no article.");
+    if (!article.trim()) return this.form.message.say("The Summarize tab has no article.");
     if (article !== this.form.texts.article && !this.replace({ article, reference: "", own: "" })) return;
     this.source = { seen: article, taken: article };
     this.run();
@@ -89,8 +89,7 @@ export class Workbench {
 
   /** Starts a turn of work, which overtakes any other. */
   begin() {
-    this.form.say();
-    this.watch();
+    this.form.message.say();
     return (this.turn = {});
   }
 
@@ -113,7 +112,7 @@ export class Workbench {
         Object.assign(card, await this.ask("fill_card", { ...asked, model: card.model }));
       }
     } catch (error) {
-      if (turn === this.turn) form.say(error.message);
+      if (turn === this.turn) form.message.say(error.message);
       board.cards = board.cards.filter((card) => card.scored);
     }
     if (turn === this.turn) this.show(board);
@@ -137,20 +136,8 @@ export class Workbench {
     const scored = cards.filter((card) => card.scored);
     this.board = board;
     this.form.gloss.hidden = article !== example.article;
-    put(this.cards, caption, cardsOf(cards, article, this.about, (card) => this.watch(card)));
+    put(this.cards, caption, cardsOf(cards, article, this.about, (trace) => this.dialog.open(trace)));
     put(this.charts, scored.length > 0 && [scoreBars(scored, metrics), heatMap(scored, metrics)]);
     this.keeper.changed();
-  }
-
-  /** Plays a card's edits under the cards, or with no card closes the player. */
-  watch(card) {
-    this.player?.destroy();
-    put(this.stage);
-    if (!card) return;
-    const [element, close] = [h("div"), button("Close", () => this.watch(), "ui-small")];
-    put(this.stage, h("div.ui-row.ui-head", h("h2", `How ${card.model} got there`), close), element);
-    this.player = new EditPlayer(element, card.trace, { autoplay: true });
-    this.player.toggle.focus({ preventScroll: true });
-    this.stage.scrollIntoView({ behavior: scrolling() });
   }
 }

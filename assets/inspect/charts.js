@@ -31,7 +31,7 @@ export function stepsCard({ trace: { steps }, step_scores }, { metrics }, go) {
     yaxis: axis("", { rangemode: "tozero" }),
   };
   const told = series.map(({ name, y }) => `${name} ${y.map(figure).join(", ")}`);
-  const harm = (i) => h("li", h("button.in-jump", { onclick: () => go(i) }, stepName(steps[i])), ` lost ${losses(i).join(", ")}`);
+  const harm = (i) => h("li", h("button.ui-coloured.in-jump", { onclick: () => go(i) }, stepName(steps[i])), ` lost ${losses(i).join(", ")}`);
   return card("in-steps", "Scores after each step", [
     chart(`Scores by step: ${told.join("; ")}`, series, layout, go),
     harmful.length ? h("ul.in-harms", { "data-op": "delete" }, harmful.map(harm)) : hint("No step lowered a score. Click a point to see its step."),

@@ -1,7 +1,7 @@
 /* Two summaries side by side, and two runs row by row. */
 import { count, facts, h, put, spansOf } from "../shared/dom.js";
 import { button, card, heading, hint } from "../shared/parts.js";
-import { change, figure, flagChips, modelsOf, Pager, prose, signed } from "./parts.js";
+import { change, figure, flagChips, modelsOf, opener, pager, prose, signed } from "./parts.js";
 
 /** A summary with the stretches marked that the other lacks: `tag` is "ins" or "del". */
 export const differing = (summary, stretches, tag) =>
@@ -17,18 +17,15 @@ export function runDifference(run, other, found, about, { onOpen, onSwap, onClos
   const versus = (pair) => {
     const [ours, theirs] = [run.rows[pair.first], other.rows[pair.second]];
     const by = pair.changes[found.metric];
-    const opener = h("button.ui-clipped.in-open", { title: ours.id, onclick: () => onOpen(ours) }, `${ours.id}`);
-    return h("div.in-versus.ui-ruled", [
-      h("div", opener, by != null && change(by)),
+    return h("div.ui-stack.in-versus.ui-ruled", [
+      h("div", opener(ours.id, { onclick: () => onOpen(ours) }), by != null && change(by)),
       side(ours, pair.only_first, "ins"),
       side(theirs, pair.only_second, "del"),
     ]);
   };
   const list = h("div.ui-stack.in-pairs");
-  const pager = new Pager(5, (first, last) =>
-    put(list, found.pairs.slice(first, last).map(versus)),
-  );
-  pager.show(found.pairs.length);
+  const pages = pager(5, (pairs) => put(list, pairs.map(versus)));
+  pages.show(found.pairs);
 
   const means = Object.entries(found.means).map(([name, { mean, low, high, size }]) => [
     about.metrics[name] ?? { words: "Words", flags: "Flags" }[name],
@@ -47,8 +44,8 @@ export function runDifference(run, other, found, about, { onOpen, onSwap, onClos
         `${count(ours, "row")} of this run and ${theirs} of the other have no partner. `,
       `The largest differences in ${about.metrics[found.metric] ?? "wording"} come first.`,
     ),
-    h("div.in-versus", h("div"), title("This run", run), title("The other", other)),
+    h("div.ui-stack.in-versus", h("div"), title("This run", run), title("The other", other)),
     list,
-    pager.node,
+    pages,
   ]);
 }

@@ -19,17 +19,13 @@ export class Evidence {
     if (known) return known.append(piece);
     const show = () => this.show(claim);
     const attributes = { ...pressable(show), onfocus: show, "data-score": Math.round(claim.score) };
-    const sentence = h(`span.in-claim.${claim.supported ? "" : "in-failed"}`, attributes, piece);
+    const sentence = h("span.in-claim", { ...attributes, style: !claim.supported && "--ek-colour: var(--ek-flag)" }, piece);
     this.sentences.set(claim, sentence);
     return sentence;
   }
 
-  showWeakest() {
-    this.show(this.claims.reduce((a, b) => (b.score < a.score ? b : a)));
-  }
-
-  /** @param {Claim} claim */
-  show(claim) {
+  /** By default the weakest sentence. @param {Claim} claim */
+  show(claim = this.claims.reduce((a, b) => (b.score < a.score ? b : a))) {
     for (const [each, sentence] of this.sentences) sentence.ariaPressed = `${each === claim}`;
     const passages = spansOf(claim.passages);
     put(

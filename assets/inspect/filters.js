@@ -35,7 +35,7 @@ export class Filters {
     this.bounds = ["from", "to"].map((end) => h("input", { type: "number", placeholder: end, "aria-label": `Score ${end}` }));
     this.controls = [this.search, ...this.bounds, ...Object.values(this.lists)];
     this.node = h("div.ui-row.ui-fields", { oninput }, [
-      field("Search", this.search, "in-grows"),
+      field("Search", this.search, "ui-grows"),
       Object.keys(COUNTS).map((label) => field(label, this.lists[label])),
       h("div.ui-row.ui-fields", field("Score", this.metric), this.bounds),
       h("div.ui-row.ui-fields", field("Column", this.column), field("Value", this.lists.Value)),

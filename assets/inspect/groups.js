@@ -2,7 +2,7 @@
 import { h, sum } from "../shared/dom.js";
 import { flagChip } from "../shared/flags.js";
 import { card, hint, scroller, table } from "../shared/parts.js";
-import { byId, commonest, figure, kindsOf, oracleRouge, ownText } from "./parts.js";
+import { byId, commonest, figure, kindsOf, opener, oracleRouge, ownText } from "./parts.js";
 
 export const EMPTY = "(empty)";
 const SHOWN_GROUPS = 200;
@@ -53,7 +53,7 @@ export function groupsCard(rows, facet, { metrics }, onPick) {
     ["% flagged", (row) => (row.flags.length ? 100 : 0)],
   ];
   const line = (members) => [
-    h("button.ui-clipped.in-open", facet.text(members[0]).slice(0, 200) || EMPTY),
+    opener(facet.text(members[0]).slice(0, 200) || EMPTY),
     members[0].model,
     members.length.toLocaleString("en"),
     ...columns.map(([, of]) => meanOf(members, of)),

@@ -3,7 +3,7 @@ import { count, h, put, scrolling } from "../shared/dom.js";
 import { summarizeArticle } from "../shared/form.js";
 import { Keeper } from "../shared/keeper.js";
 import { button, card, doubt, field, fileButton, hint, select } from "../shared/parts.js";
-import { CorpusRunner, downloadCsv, fileName, formats, newRun } from "../shared/runner.js";
+import { CorpusRunner, fileName, formats, newRun } from "../shared/runner.js";
 import { download, openTab } from "../shared/transfer.js";
 import { corpusOf, withEarlier } from "./again.js";
 import { runDifference } from "./difference.js";
@@ -61,7 +61,7 @@ export class Inspector {
     put(runner.starters, [
       field("Model", this.model),
       field("Starting draft", this.start),
-      field("Words", this.words, "in-short"),
+      field("Words", this.words),
       fileAction("Run a corpus", (file) => this.settings() && runner.upload(file), "ui-primary"),
       action("Run again", () => this.runAgain(), "", again),
       button("Add an article", () => this.toggleForm()),
@@ -70,11 +70,11 @@ export class Inspector {
       fileAction("Open a run", async (file) => this.replace(await readRun(file, about)) && put(runner.columns)),
       fileAction("Compare with…", async (file) => this.compare(this.run, await readRun(file, about))),
     ]);
-    const exportCsv = async () => downloadCsv(this.run.name, await this.ask("export_csv", lightRun(this.run)));
+    const exportCsv = () => runner.saveCsv(this.run.name, lightRun(this.run));
     const savers = [action("Save the run", () => this.save(this.run)), action("Export CSV", exportCsv)];
     const top = card("in-top", null, [
       h("div.ui-row.ui-head", this.title, h("div.ui-row", openers, savers)),
-      h("div.ui-row.ui-ruled.ui-head", runner.starters, h("small.in-grows", formats(about.limits.rows), DRAFTS)),
+      h("div.ui-row.ui-ruled.ui-head", runner.starters, h("small.ui-grows", formats(about.limits.rows), DRAFTS)),
       [this.form, runner.nodes, this.notes, this.problems, this.keeper.node],
     ]);
     runner.locked.push(openers, this.form, this.difference);
@@ -101,7 +101,6 @@ export class Inspector {
     this.runner.hold(run);
     this.table.load(run.rows);
     this.pair(other);
-    this.view.close();
     this.open(run.rows[0]);
   }
 
@@ -136,7 +135,7 @@ export class Inspector {
     const items = problems.map(({ id, error }) => h("li", `Row ${id}: ${error}`));
     const open = this.problems.querySelector("details")?.open ?? items.length < 4;
     const summary = h("summary", `${count(items.length, "row")} gave no summary`);
-    put(this.problems, items.length > 0 && h("details", { open: open && "" }, summary, h("ul.ui-hint", items)));
+    put(this.problems, items.length > 0 && h("details", { open: open && "" }, summary, h("ul.ui-hint.ui-brief", items)));
     this.keeper.changed();
   }
 
@@ -149,7 +148,6 @@ export class Inspector {
   }
 
   async open(row, scroll) {
-    if (!row) return;
     this.table.mark(row);
     await this.view.open(row);
     if (scroll) this.view.node.scrollIntoView({ behavior: scrolling() });
@@ -171,7 +169,6 @@ export class Inspector {
     if (!rows.includes(row) || !confirm(`Delete row ${row.id}, with its tags and note?`)) return;
     rows.splice(rows.indexOf(row), 1);
     this.changed();
-    this.view.close();
     this.open(next);
     this.runner.attempt(() => this.compareAgain())();
   }
@@ -232,7 +229,7 @@ export class Inspector {
 
   /** @param {Run} run */
   save(run) {
-    download(`${fileName(run.name)}.run.json`, "application/json", JSON.stringify({ ...run, unsaved: undefined }), "\n");
+    download(`${fileName(run.name)}.run.json`, JSON.stringify({ ...run, unsaved: undefined }), "\n");
     run.unsaved = false;
     this.describe();
   }

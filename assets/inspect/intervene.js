@@ -41,7 +41,7 @@ export class Intervention {
     this.result = h("div.ui-lines.ui-ruled.in-outcome");
     const undo = button("Undo changes", restart);
     const editing = h("div.ui-lines", [
-      h("div.ui-row.ui-fields", field("Draft after", this.step), field("Add words", this.typed, "in-grows")),
+      h("div.ui-row.ui-fields", field("Draft after", this.step), field("Add words", this.typed, "ui-grows")),
       this.draft,
       hint("Click a word to drop it. Drag it, or press Shift and an arrow key, to move it."),
       h("div.ui-row", this.go, undo, this.status),
@@ -50,10 +50,7 @@ export class Intervention {
     this.node = card("in-intervene", title, h("div.ui-columned", h("div.ui-lines", article.pane), editing), this.result);
     this.reset();
     const modes = ["draft", ...(heads === "rewriter" ? Object.keys(CONSTRAINTS) : [])];
-    this.steering = new Steering(article, words, modes, {
-      has: (mode, picked) => this.has(mode, picked),
-      toggle: (mode, picked) => (mode === "draft" ? this.toggle(picked) : this.constrain(mode, picked)),
-    });
+    this.steering = new Steering(article, words, modes, this);
     this.draw();
   }
 
@@ -68,8 +65,9 @@ export class Intervention {
     return this.tokens.some((token) => token.start === start && !token.dropped);
   }
 
-  constrain(kind, { text }) {
-    if (isWord(text)) this.constraints = toggled(this.constraints, kind, text);
+  pick(mode, picked) {
+    if (mode === "draft") return this.toggle(picked);
+    if (isWord(picked.text)) this.constraints = toggled(this.constraints, mode, picked.text);
     this.draw();
   }
 

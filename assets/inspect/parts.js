@@ -52,9 +52,12 @@ export const commonest = (names) =>
 export const kindsOf = ({ flags }) => [...new Set(flags.map(({ kind }) => kind))];
 export const modelsOf = (run) => [...new Set(run.rows.map((row) => row.model))].join(", ");
 
+/** The button that opens a row, or a group. */
+export const opener = (name, attributes = {}) => h("button.ui-clipped.in-open", { title: name, ...attributes }, h("b", `${name}`));
+
 /** A gain in the green of a fill, and a loss in the red of a deletion. */
 export const change = (value) =>
-  h("span.in-change", { "data-op": Math.abs(value) >= 0.05 && (value > 0 ? "fill" : "delete") }, signed(value));
+  h("b", { "data-op": Math.abs(value) >= 0.05 && (value > 0 ? "fill" : "delete") }, signed(value));
 
 /** @param {Row} row */
 export function flagChips(row) {
@@ -69,27 +72,19 @@ export const arrows = (noun, turn) => [
   button("›", () => turn(1), "ui-small", { "aria-label": `Next ${noun}` }),
 ];
 
-/** Previous and next, for a long list. `draw(first, last)` shows a page of it. */
-export class Pager {
-  constructor(size, draw) {
-    this.size = size;
-    this.draw = draw;
-    this.page = 0;
-    const turn = (by) => this.show(this.total, this.page + by);
-    this.arrows = arrows("page", turn);
-    this.label = h("span.ui-hint");
-    this.node = h("div.ui-row", this.label, this.arrows);
-  }
-
-  show(total, page = this.page) {
-    const pages = Math.max(1, Math.ceil(total / this.size));
-    this.total = total;
-    this.page = Math.max(0, Math.min(page, pages - 1));
-    const [first, last] = [this.page * this.size, Math.min(total, (this.page + 1) * this.size)];
-    this.label.textContent = `${first + 1}–${last}`;
-    this.node.hidden = pages === 1;
-    this.arrows[0].ariaDisabled = `${this.page === 0}`;
-    this.arrows[1].ariaDisabled = `${this.page === pages - 1}`;
-    this.draw(first, last);
-  }
+/** Previous and next, for a long list. `show` has `draw` show a page of it: by default the present one. */
+export function pager(size, draw) {
+  let [list, page] = [[], 0];
+  const [label, buttons] = [h("span.ui-hint"), arrows("page", (by) => show(list, page + by))];
+  const node = h("div.ui-row", label, buttons);
+  const show = (items, asked = page) => {
+    const last = Math.max(0, Math.ceil(items.length / size) - 1);
+    [list, page] = [items, Math.max(0, Math.min(asked, last))];
+    label.textContent = `${page * size + 1}–${Math.min(list.length, (page + 1) * size)}`;
+    node.hidden = !last;
+    buttons[0].ariaDisabled = `${page === 0}`;
+    buttons[1].ariaDisabled = `${page === last}`;
+    draw(list.slice(page * size, (page + 1) * size));
+  };
+  return Object.assign(node, { show });
 }

@@ -27,20 +27,14 @@ export class RowView {
     this.node = h("div.ui-stack.in-row");
   }
 
-  close() {
-    this.row = null;
-    this.player?.destroy();
-    this.player = null;
-    put(this.node);
-  }
-
-  /** @param {Row} row */
+  /** With no row, it is emptied. @param {Row} [row] */
   async open(row) {
     this.row = row;
-    this.node.ariaBusy = "true";
+    if (!row) return put(this.node);
+    this.node.classList.add("ui-stale");
     const read = await this.tab.ask("read_row", { row }).catch((error) => error);
     if (this.row !== row) return; // another was picked meanwhile
-    this.node.ariaBusy = null;
+    this.node.classList.remove("ui-stale");
     this.player?.destroy();
     if (read instanceof Error) return redraw(this.node, this.header(row), problem(read.message));
 
@@ -55,7 +49,7 @@ export class RowView {
     const played = edited || !this.evidence; // without edits, the player only shows the article
     redraw(this.node, [
       this.header(row),
-      h(`div.in-depth.${edited ? "" : "in-plain"}`, [
+      h(`div.ui-stack.in-depth.${edited ? "" : "in-plain"}`, [
         h("div.ui-stack", this.summary(row, read.tokens), played && stage),
         edited && h("div.ui-stack", this.history, scored && stepsCard(row, this.about, go)),
       ]),
@@ -63,13 +57,13 @@ export class RowView {
       edited && !row.trace.inferred && new Intervention(row, read.words, this.tab).node,
     ]);
     this.player = played ? new EditPlayer(stage, read.trace, { step: Infinity }) : null;
-    if (this.evidence) this.evidence.showWeakest();
+    if (this.evidence) this.evidence.show();
     if (edited) this.tell(this.mostDoubted(read.tokens));
   }
 
   header(row) {
     const tags = h("input", { type: "text", placeholder: "with commas between" });
-    const note = h("textarea", { rows: 1, placeholder: "What went wrong here?" });
+    const note = h("textarea.ui-brief", { rows: 1, placeholder: "What went wrong here?" });
     [tags.value, note.value] = [row.tags.join(", "), row.note];
     const oninput = () => {
       const typed = tags.value.split(",").map((tag) => tag.trim().toWellFormed());
@@ -77,14 +71,15 @@ export class RowView {
       row.note = note.value.toWellFormed();
       this.tab.changed(row);
     };
-    const own = Object.keys(row.columns).map((name) => [name, ownText(row, name) || "–"]);
+    const own = Object.keys(row.columns).map((name) => [name, h("div.ui-brief", ownText(row, name) || "–")]);
+    const turn = (by, next = this.tab.table.neighbour(by)) => next && this.tab.open(next);
     const name = h("div.ui-row", [
-      arrows("row", (by) => this.tab.open(this.tab.table.neighbour(by))),
+      arrows("row", turn),
       h("h2.ui-clipped", { title: row.id }, `Row ${row.id}`),
       h("span.ui-chip", row.model),
       row.what_if && h("span.ui-chip", { title: "It counts in no mean or total" }, "what if"),
     ]);
-    const controls = [field("Tags", tags), field("Note", note, "in-grows"), button("Delete the row", () => this.tab.remove(row))];
+    const controls = [field("Tags", tags), field("Note", note, "ui-grows"), button("Delete the row", () => this.tab.remove(row))];
     return card("in-rowhead", null, h("div.ui-row.ui-fields", { oninput }, name, controls), own.length > 0 && facts(own));
   }
 
@@ -99,31 +94,13 @@ export class RowView {
       const claim = covering.find((span) => row.claims.includes(span));
       const id = covering.find((span) => "id" in span)?.id;
       const flags = covering.filter((span) => "kind" in span);
-      const gap = flags.every(({ kind }) => kind === "lost_keyword");
-      const node = h(
-        `span.${id == null ? "" : "in-pick"}.${flags.length ? (gap ? "in-gap" : "in-flagged") : ""}`,
-        { title: flags.map(({ message }) => message).join("\n") || null },
-        piece,
-      );
-      if (id != null) node.addEventListener("click", () => this.tell(id, true));
-      this.pieces.push({ node, id, flags, claim });
+      const mark = flags.every(({ kind }) => kind === "lost_keyword") ? "in-gap" : "in-flagged";
+      const title = flags.map(({ message }) => message).join("\n") || null;
+      const node = h(`span.${id == null ? "" : "in-pick"}.${flags.length ? mark : ""}`, { title }, piece);
+      if (id != null) node.onclick = () => (this.tell(id), this.history.scrollIntoView({ block: "nearest" }));
+      this.pieces.push({ node, id, flags });
       return claim ? this.evidence.gather(claim, node) : node;
     });
-    if (tokens.length) {
-      Object.assign(text, {
-        tabIndex: 0,
-        role: "group",
-        ariaLabel: "Summary. The left and right arrows go through its words.",
-      });
-      text.addEventListener("keydown", (event) => {
-        const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-        const ids = tokens.map(({ id }) => id);
-        if (!by) return;
-        this.tell(ids.at((ids.indexOf(this.told) + by) % ids.length));
-        const { claim } = this.pieces.find(({ id }) => id === this.told) ?? {};
-        if (claim) this.evidence.show(claim);
-      });
-    }
     const light = (flag) => {
       for (const { node, flags } of this.pieces)
         node.classList.toggle("ui-flag", flags.includes(flag));
@@ -142,41 +119,27 @@ export class RowView {
 
   /** The word of the summary that the model was least sure of. */
   mostDoubted(tokens) {
-    const sureness = ({ decisions }) => {
-      const edits = decisions.filter(({ action }) => action !== "started");
-      return Math.min(1, ...edits.map(({ probability }) => probability ?? 1));
-    };
-    const all = [...this.histories.values()];
-    const words = all.filter(({ id, text }) => tokens.some((t) => t.id === id) && isWord(text));
-    return (words.length ? words : all).sort((a, b) => sureness(a) - sureness(b))[0]?.id;
+    const edits = ({ decisions }) => decisions.filter(({ action }) => action !== "started");
+    const sureness = (history) => Math.min(1, ...edits(history).map(({ probability }) => probability ?? 1));
+    const all = [...this.histories.values()].sort((a, b) => sureness(a) - sureness(b));
+    return (all.find(({ id, text }) => tokens.some((t) => t.id === id) && isWord(text)) ?? all[0])?.id;
   }
 
-  tell(id, reveal) {
-    const history = this.histories.get(id);
-    this.told = id;
-    for (const piece of this.pieces)
-      piece.node.classList.toggle("ek-lit", piece.id === id && id != null);
-    if (!history)
-      return put(this.history, heading("A word’s history"), hint("No draft had a word."));
+  tell(id) {
+    const [history, title] = [this.histories.get(id), heading("A word’s history")];
+    if (!history) return put(this.history, title, hint("No draft had a word."));
+    for (const piece of this.pieces) piece.node.classList.toggle("ek-lit", piece.id === id);
     const overruled = overruling(this.player.steps, id);
-    const runs =
-      this.row.trace.heads === "anchored" &&
-      history.decisions.some(({ runners_up }) => runners_up.length);
+    const runs = this.row.trace.heads === "anchored" && history.decisions.some(({ runners_up }) => runners_up.length);
     put(this.history, [
-      heading("A word’s history"),
+      title,
       h("h2.in-subject", history.text),
       this.origin(history),
       overruled && hint(overruled),
-      h(
-        "ol.ui-lines.in-decisions",
-        history.decisions.map((each) => this.decision(each)),
-      ),
-      hint(
-        runs && "A word copied in a run has that run’s probability, and rival runs. ",
-        "Click any word of the summary or the player, or use the arrow keys there.",
-      ),
+      h("ol.ui-lines.in-decisions", history.decisions.map((each) => this.decision(each))),
+      runs && hint("A word copied in a run has that run’s probability, and rival runs."),
+      hint("Click any word of the summary or the player, or use the up and down arrows in the player."),
     ]);
-    if (reveal) this.history.scrollIntoView({ block: "nearest" });
   }
 
   decision({ action, round, step, probability, runners_up }) {
@@ -184,7 +147,7 @@ export class RowView {
     const started = probability == null ? name : "Keyword, with score";
     const label = action === "started" ? started : `Round ${round} · ${name}`;
     const title = "Show this step in the player";
-    const jump = h("button.in-jump", { title, onclick: () => this.player.go(step) }, label);
+    const jump = h("button.ui-coloured.in-jump", { title, onclick: () => this.player.go(step) }, label);
     const odds = (p) => p != null && [meter(p), h("b", p.toFixed(2))];
     const rival = ({ text, probability }) =>
       h("li.in-bar", h("span", text ? `or “${text}”` : "or nothing"), odds(probability));

@@ -5,7 +5,7 @@ import { button, card, heading, hint, meter, scroller } from "../shared/parts.js
 import { STAGE_COLOURS } from "./blame.js";
 import { Filters, faultsOf, valueId } from "./filters.js";
 import { groupsCard, meanColumns, meanOf } from "./groups.js";
-import { byId, counted, figure, flagChips, kindsOf, oracleRouge, Pager } from "./parts.js";
+import { byId, counted, figure, flagChips, kindsOf, opener, oracleRouge, pager } from "./parts.js";
 
 const PAGE_ROWS = 50;
 const COLUMN_METRICS = ["faithfulness", "coverage", "rouge1"]; // and the one picked under "Score"
@@ -25,13 +25,13 @@ export class RunTable {
     this.head = h("tr");
     this.body = h("tbody");
     this.scroller = scroller("Rows", h("table", h("thead", this.head), this.body));
-    this.pager = new Pager(PAGE_ROWS, (first, last) => this.drawRows(this.shown.slice(first, last)));
+    this.pager = pager(PAGE_ROWS, (rows) => this.drawRows(rows));
     this.tally = h("span.ui-hint.in-tally", { role: "status" });
-    const how = h("p.ui-hint.in-grows", "· Click a row to open it below, or a column’s name to sort.");
-    const foot = h("div.ui-row", this.tally, this.clear, how, this.pager.node);
+    const how = h("p.ui-hint.ui-grows", "· Click a row to open it below, or a column’s name to sort.");
+    const foot = h("div.ui-row", this.tally, this.clear, how, this.pager);
     this.totals = card("in-totals", null);
     this.grouping = h("div");
-    const pair = h("div.in-pair", card("in-table", null, this.filters.node, this.scroller, foot), this.totals);
+    const pair = h("div.ui-stack.in-pair", card("in-table", null, this.filters.node, this.scroller, foot), this.totals);
     this.nodes = [pair, this.grouping];
   }
 
@@ -55,11 +55,10 @@ export class RunTable {
     const stage = lists.Blame.value;
     const blamed = ({ blame }) => blame && (stage ? (blame.counts[stage] ?? 0) : sum(Object.values(blame.counts)));
     const scores = [...new Set([...COLUMN_METRICS, metric.value])];
-    const opener = ({ id }) => h("button.ui-clipped.in-open", { title: id }, `${id}`);
     const summary = (row) => [row.what_if && chip("what if"), row.summary.slice(0, 200)];
     /** @type {Column[]} */
     const all = [
-      { label: "Id", key: (row) => `${row.id}`, cell: opener },
+      { label: "Id", key: (row) => `${row.id}`, cell: (row) => opener(row.id) },
       { label: "Summary", key: (row) => row.summary, cell: summary, style: "in-wide" },
       { label: "Flags", key: (row) => row.flags.length, cell: flagChips, falling: true },
       ...scores.map((name) => number(this.about.metrics[name], (row) => row.scores[name])),
@@ -92,7 +91,7 @@ export class RunTable {
     const some = this.clear.hidden ? "" : `${this.shown.length.toLocaleString("en")} of `;
     this.tally.textContent = some + count(this.rows.length, "row");
     redraw(this.head, this.cells.map((column) => this.sorter(column)));
-    this.pager.show(this.shown.length, page);
+    this.pager.show(this.shown, page);
     this.drawTotals();
   }
 
@@ -104,7 +103,8 @@ export class RunTable {
       this.refresh(0);
     };
     const sort = sign !== 0 && (sign > 0 ? "ascending" : "descending");
-    return h(`th.${style}`, { scope: "col", "aria-sort": sort }, h("button.ui-clipped", { title, onclick }, label));
+    const arrow = sort && h("span", { "aria-hidden": "true" }, sign > 0 ? " ↑" : " ↓");
+    return h(`th.${style}`, { scope: "col", "aria-sort": sort }, h("button.ui-clipped", { title, onclick }, label, arrow));
   }
 
   drawRows(rows) {
@@ -118,13 +118,13 @@ export class RunTable {
 
   mark(current) {
     this.current = current;
-    this.pager.show(this.shown.length);
+    this.pager.show(this.shown);
   }
 
   /** The row before or after the open one, in the table's current order. */
   neighbour(by) {
     const at = this.shown.indexOf(this.current) + by;
-    if (this.shown[at]) this.pager.show(this.shown.length, Math.floor(at / PAGE_ROWS));
+    if (this.shown[at]) this.pager.show(this.shown, Math.floor(at / PAGE_ROWS));
     return this.shown[at];
   }
 

@@ -77,7 +77,8 @@ export const actions = ({ answer: { traces: [oracle] } }, { controls, tell, watc
     const label = `${inHand() ? "Move here" : "Open a placeholder"}, ${where}`;
     const place = () => (at === held || at === held + 1 ? hold(-1) : commit("move", held, at));
     const onclick = () => (inHand() ? place() : commit("open", at));
-    return h("button.ln-gap", { "aria-label": label, "data-op": inHand() ? "reposition" : "placeholder", onclick });
+    const [op, sign] = inHand() ? ["reposition", "▾"] : ["placeholder", "+"];
+    return h("button.ln-gap.ui-coloured", { "aria-label": label, "data-op": op, onclick }, sign);
   }
 
   function piece({ id, text, op = "" }, i) {
@@ -95,7 +96,7 @@ export const actions = ({ answer: { traces: [oracle] } }, { controls, tell, watc
     const bin = pill("Delete", () => commit("delete", held), "ln-bin", { "aria-disabled": `${held < 0}` });
     return [
       inHand() === null ? [...new Set(target)].sort((a, b) => a.localeCompare(b)).map(filler) : bin,
-      pill("Undo", undo(-1), "ln-push", { disabled: !moves.length }),
+      pill("Undo", undo(-1), "ui-push", { disabled: !moves.length }),
       pill("Restart", undo(0), "", { disabled: !moves.length }),
     ];
   }

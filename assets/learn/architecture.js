@@ -1,7 +1,8 @@
 /* The paper's architecture (its section 3.3), whose parts light up as a trace plays. */
+import { firstDraft } from "../shared/captions.js";
 import { count, h, marked } from "../shared/dom.js";
 import { readSteps } from "../shared/steps.js";
-import { card, cautions, doing, ending, firstDraft, note, stage, unmarked } from "./parts.js";
+import { card, cautions, doing, ending, note, stage, unmarked } from "./parts.js";
 
 const HEADS = [
   { part: "reposition", name: "reposition", ops: ["delete", "reposition"], idle: "leaves every word where it is" },
@@ -47,7 +48,7 @@ export const architecture = ({ answer: { traces: [trace], passes } }, { controls
   const place = (name, tag, ...children) => (parts[name] = h(tag, { style: `grid-area: ${name}` }, children));
   const line = (text) => note(formula(text));
   const part = (name, title, aside, ...lines) =>
-    place(name, "div.ln-part", h("header.ui-row", h("b", title), h("small", aside)), lines.map(line));
+    place(name, "div.ln-part", h("header.ui-row.ui-head", h("b", title), h("small", aside)), lines.map(line));
   const arrow = (name, label) => place(name, "div.ln-arrow", formula(label));
   const source = () => marked(trace.text, controls.at ? trace.keywords : [], (piece) => h("span.ek-keyword", piece));
   const counter = controls.live(h("b.ln-passes"), () => count(now().pass, "pass", "passes"));

@@ -1,7 +1,8 @@
 /* One run from start to finish, as in the paper's Table 6. */
+import { firstDraft } from "../shared/captions.js";
 import { count, h } from "../shared/dom.js";
 import { readSteps } from "../shared/steps.js";
-import { card, cautions, doing, editCounts, edits, ending, firstDraft, note, quote, stepRows, tally } from "./parts.js";
+import { card, cautions, doing, editCounts, edits, ending, note, quote, stepRows, tally } from "./parts.js";
 
 /** @type {LessonView} */
 export const caseStudy = ({ answer: { traces: [trace], reworded } }, { controls, tell, watch }) => {

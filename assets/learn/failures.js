@@ -1,6 +1,7 @@
 /* The two headline models on one sentence, with what went wrong in each. */
+import { summaryOf } from "../shared/captions.js";
 import { h, quoted } from "../shared/dom.js";
-import { card, cautions, edits, ending, quote, stepRows, summaryOf } from "./parts.js";
+import { card, cautions, edits, ending, quote, stepRows } from "./parts.js";
 
 const HEADS = { paper: "The paper’s heads", anchored: "Anchored heads" };
 const WORD = /([\p{L}\p{N}]+(?:[-,.][\p{L}\p{N}]+)*)/u;

@@ -12,9 +12,9 @@ export function formFields({ fields, typed, example }, run, changed) {
     const [first = ""] = Object.keys(choices);
     typed[name] ??= first;
     const choose = (key) => ((typed[name] = key), typed[fields[0].name].trim() && run());
-    if (first) return h("div.ui-field", h("span", label), pills(label, choices, typed[name], choose));
+    if (first) return h("div.ui-lines", h("span.ui-hint", label), pills(label, choices, typed[name], choose));
     const oninput = ({ target }) => ((typed[name] = target.value), changed());
-    return field(label, put(textBox({ name, oninput }, true), typed[name]));
+    return field(label, put(textBox({ name, oninput, class: "ui-brief" }, true), typed[name]));
   };
   const borrow = () => {
     for (const { name } of fields) typed[name] ||= example.given[name];
@@ -23,9 +23,9 @@ export function formFields({ fields, typed, example }, run, changed) {
   };
   const parts = () => [
     fields.map(control),
-    pill("Run", () => run(), "ui-primary.ln-push"),
+    pill("Run", () => run(), "ui-primary.ui-push"),
     example && pill(`Fill blanks from “${example.title}”`, borrow),
   ];
-  const node = h("form.ui-row.ln-form", { onsubmit: (event) => (event.preventDefault(), run()) }, parts());
+  const node = h("form.ui-row.ui-fields.ln-form", { onsubmit: (event) => (event.preventDefault(), run()) }, parts());
   return node;
 }

@@ -17,7 +17,7 @@ const DECODERS = [
 
 /** @param {string[]} fields */
 function decoder([name, paper, address, start, ...acts]) {
-  const link = h("a.ln-note", { href: `https://${address}`, target: "_blank", rel: "noopener" }, paper);
+  const link = h("a.ui-hint", { href: `https://${address}`, target: "_blank", rel: "noopener" }, paper);
   return row([`${name} `, link], start, acts.map((act, i) => [i > 0 && ", ", coloured(COLOURS[act] ?? "fill", act)]));
 }
 
@@ -46,7 +46,7 @@ export const decoders = ({ given, answer: { runs, models } }, { controls, tell }
     );
     return table(drafts.map(passRow));
   };
-  const heads = ["Decoder", "Starts from", "May"].map((name) => h("th.ln-note", { scope: "col" }, name));
+  const heads = ["Decoder", "Starts from", "May"].map((name) => h("th.ui-hint", { scope: "col" }, name));
   return [
     h("section.ui-card.ln-card.ln-decoders", table(h("tr", heads), DECODERS.map(decoder))),
     card(

@@ -1,7 +1,8 @@
 /* The race: a left-to-right model and the editor on one text, replayed from their timings. */
+import { firstDraft } from "../shared/captions.js";
 import { count, h } from "../shared/dom.js";
 import { readSteps } from "../shared/steps.js";
-import { bar, card, cautions, doing, firstDraft, note, quote, row, stage, table, unmarked, unseenIf } from "./parts.js";
+import { bar, card, cautions, doing, note, quote, row, stage, table, unmarked, unseenIf } from "./parts.js";
 
 const RACE_MS = 9000; // how long the slower one's replay lasts
 const EDIT_MS = 1100; // and the least that an edit stays on show

@@ -1,6 +1,5 @@
 /* The parts that the lessons are drawn with. */
-import { constraintCaption } from "../shared/captions.js";
-import { ruleCaption } from "../shared/check.js";
+import { overruledCaption, summaryOf } from "../shared/captions.js";
 import { count, h, put, reducedMotion, sum } from "../shared/dom.js";
 import { doubt } from "../shared/parts.js";
 import { readSteps, STEP_NAMES, someWords, spaced, stepWord } from "../shared/steps.js";
@@ -10,7 +9,7 @@ export const card = (title, extras, ...children) =>
   h("section.ui-card.ln-card", h("header.ui-row", h("h3", title), extras), children);
 export const table = (...rows) => h("table", h("tbody", rows));
 export const row = (name, ...cells) => h("tr", h("th", { scope: "row" }, name), cells.map((cell) => h("td", cell)));
-export const note = (...text) => h("p.ln-note", text);
+export const note = (...text) => h("p.ui-hint", text);
 export const quote = (name, ...text) => h("p.ln-source", h("small", `${name} `), text);
 export const coloured = (op, text) => h("b", { "data-op": op }, text);
 /** A word with labels over or under it, and the space that follows. */
@@ -20,8 +19,6 @@ export const bar = (share, op) => h("i", { "data-op": op, style: `width: ${100 *
 /** A number without its leading zero. */
 export const fraction = (value) => value.toFixed(2).replace(/^0/, "");
 
-/** @param {Trace} trace */
-export const summaryOf = ({ summary }) => summary || h("span.ek-empty", "No words are left.");
 /** What must be said of a run, such as that the critic finds it garbled. @param {Trace} trace */
 export const cautions = ({ notes }) => notes.length > 0 && doubt(notes.join(" "));
 
@@ -38,12 +35,6 @@ export const tally = ({ deleted, moved, inserted }) => `${deleted} deleted, ${mo
 export function doing({ op, changed }) {
   if (op === "placeholder") return `opens ${count(changed.length, "placeholder")}`;
   return `${{ delete: "deletes", reposition: "moves", fill: "writes" }[op]} ${someWords(changed, 4)}`;
-}
-
-/** The first draft of a run from keywords: "9 keywords, best first". @param {Trace} trace */
-export function firstDraft({ steps, settings }) {
-  const order = { ranked: "best first", shuffled: "shuffled" }[settings.start] ?? "in the text’s order";
-  return `${count(steps[0].tokens.length, "keyword")}, ${order}`;
 }
 
 /** Why the loop stopped. A round that undoes its own edits is "unchanged" too. @param {Trace} trace */
@@ -73,7 +64,9 @@ export const edits = (trace) => readSteps(trace).filter(({ op }) => op !== "plac
 export function stepRows(steps, at = steps.length, most = 5) {
   const rows = steps.map((step, i) => {
     const round = steps.at(-1).round > 1 && step.round > 0 && h("small", ` ${step.round}`);
-    const draft = h("p.ln-words", draftAt(step), h("small", constraintCaption(step), ruleCaption(step)));
+    const copies = step.op === "reposition" ? step.changed.filter(({ id }) => !step.before.some((old) => old.id === id)) : [];
+    const copied = copies.length > 0 && ` It duplicates ${someWords(copies, 3)}.`;
+    const draft = h("p.ln-words", draftAt(step), h("small", copied, overruledCaption(step)));
     return unseenIf(i > at, row([coloured(step.op, STEP_NAMES[step.op]), round], draft));
   });
   const skipped = Math.max(0, Math.min(at + 1, steps.length) - most);

@@ -1,15 +1,29 @@
-/* Any laid-out element as an SVG of plain rectangles, paths and text, which slide programs import.
+/* A lesson's figure as an SVG of plain rectangles, paths and text, which slide programs import.
  *
  * It copies backgrounds, borders, outlines, polygon clips, lines under or through text, and paths.
- * Under `.ln-sheet`, learn.css restates in those terms whatever else a figure needs.
  */
 import { h, SVG } from "../shared/dom.js";
+import { download } from "../shared/transfer.js";
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: they are what XML forbids
 const NOT_XML = /[\0-\x08\v\f\x0e-\x1f\ufffe\uffff\p{Surrogate}]/gu;
 
+/**
+ * Saves a still copy of a figure as "svg" or "png". It is laid out unseen inside `host`, so the
+ * file is the same from a phone as from a projector.
+ */
+export async function saveFigure(host, { name, title, nodes }, kind) {
+  const sheet = h("div.ek-player.ui-tab.ui-stack.ln-root.ln-sheet", { inert: "", style: "color-scheme: light" }, h("h2", title), nodes);
+  host.append(sheet);
+  for (const _ of [1, 2]) await new Promise(requestAnimationFrame); // for lines that are measured
+  for (const animation of sheet.getAnimations({ subtree: true })) animation.finish();
+  const svg = pictureOf(sheet, title);
+  sheet.remove();
+  download(`${name}.${kind}`, kind === "svg" ? svg : await pixelsOf(svg));
+}
+
 /** @param {HTMLElement} sheet @param {string} title */
-export function pictureOf(sheet, title) {
+function pictureOf(sheet, title) {
   const frame = sheet.getBoundingClientRect();
   const [width, height] = [frame.width, frame.height].map(Math.ceil);
   const svg = document.createElementNS(SVG, "svg");
@@ -146,7 +160,7 @@ function linesOf(node) {
  * The same picture in pixels, twice as dense. A browser's canvas has a limit on its height.
  * @param {string} svg @returns {Promise<Blob>}
  */
-export async function pixelsOf(svg) {
+async function pixelsOf(svg) {
   const image = new Image();
   image.src = `data:image/svg+xml,${encodeURIComponent(svg)}`;
   await image.decode();

@@ -46,7 +46,7 @@ export const score = (shown, { controls, tell, examples, revealed }) => {
   const standing = (other) => {
     const told = revealed || other === shown;
     const bars = h("p.ln-bars", told && bar((0.8 * scoreOf(other)) / 100), h("b", told ? figure(scoreOf(other)) : "?"));
-    return row(other === shown ? titleOf(other) : h("span.ln-note", titleOf(other)), bars);
+    return row(other === shown ? titleOf(other) : h("span.ui-hint", titleOf(other)), bars);
   };
   const sums = () => {
     const best = figure(Math.max(...rivals.map(scoreOf)));

@@ -5,16 +5,17 @@
  * whether it is `own`, on that run. Each case keeps its controls' `values`. What is the visitor's
  * own also outlasts a reload.
  */
+import { PlayerDialog } from "../shared/dialog.js";
 import { h, hasModifier, put, redraw } from "../shared/dom.js";
 import { Keeper } from "../shared/keeper.js";
-import { pill, pills } from "../shared/parts.js";
+import { shareBar } from "../shared/links.js";
+import { messageLine, pill, pills } from "../shared/parts.js";
 import { describeTab } from "../shared/sharing.js";
 import { asker } from "../shared/transfer.js";
 import { actions } from "./actions.js";
 import { architecture } from "./architecture.js";
 import { caseStudy } from "./case.js";
 import { Controls } from "./controls.js";
-import { PlayerDialog } from "./dialog.js";
 import { failures } from "./failures.js";
 import { formFields } from "./form.js";
 import { decoders } from "./history.js";
@@ -23,7 +24,7 @@ import { learning } from "./learning.js";
 import { oracle } from "./oracle.js";
 import { parallel } from "./parallel.js";
 import { note } from "./parts.js";
-import { savingBar } from "./saving.js";
+import { saveFigure } from "./picture.js";
 import { score } from "./score.js";
 import { starts } from "./starts.js";
 import { steering } from "./steering.js";
@@ -32,6 +33,7 @@ const VIEWS = {
   parallel, history: decoders, keywords, actions, oracle, architecture,
   learning, case: caseStudy, starts, failures, score, steering,
 };
+const FORMATS = { svg: "The figure, for a slide", png: "The same in pixels" };
 const SMALLEST_FIT = 0.66; // how far type may shrink, so that a lesson fits a full screen
 
 /** @param {Part} part */
@@ -41,10 +43,10 @@ export async function start({ root: element, server }, { course, published }) {
 
   const [nav, prose] = [h("nav.ui-row.ln-nav", { "aria-label": "Lessons" }), h("div.ui-stack.ln-prose")];
   const [picker, form, view] = [h("div"), h("div.ui-stack", { onfocusin: warmUp }), h("div.ui-stack.ln-view")];
-  const [message, solution] = [h("p.ln-message"), h("p.ln-solution", { "aria-live": "polite" })];
+  const [message, solution] = [messageLine("ln-message"), h("p.ln-solution", { "aria-live": "polite" })];
   const reveal = pill("", () => draw({ reveal: controls.values.reveal ? "" : 1 }));
-  const [origin, saving, dialog] = [h("small.ln-origin"), savingBar(element, stillFigure, link), new PlayerDialog()];
-  const foot = h("div.ui-row", origin, saving.node);
+  const [origin, dialog] = [h("small.ln-origin"), new PlayerDialog()];
+  const foot = h("div.ui-row.ui-head.ln-saving", origin, shareBar(FORMATS, "png", save, link));
   const bench = h("div.ui-stack.ln-bench", picker, form, message, view, foot);
   const root = h("div.ek-player.ui-tab.ln-root", nav, h("div.ln-lesson", prose, bench), dialog.node);
   root.onfullscreenchange = () => fit(1);
@@ -88,7 +90,7 @@ export async function start({ root: element, server }, { course, published }) {
     lesson.cases = cases ?? [];
     lesson.example = cases?.find(({ name }) => name === asked.example?.toLowerCase()) ?? lesson.example ?? cases?.[0];
     show(linked.length || (lesson.own && !asked.example) ? null : lesson.example, asked);
-    if (!cases) say("The server didn’t answer.");
+    if (!cases) message.say("The server didn’t answer.");
     if (fresh) await run(asked);
     const trace = (parseInt(asked.trace) || 1) - 1;
     if ("step" in asked && lesson === next && shown?.answer.traces?.[trace]) watch(trace, parseInt(asked.step));
@@ -101,7 +103,7 @@ export async function start({ root: element, server }, { course, published }) {
       return pill(label, () => open(each), here ? "ui-primary" : "", said);
     };
     const toggle = () => (document.fullscreenElement ? document.exitFullscreen() : root.requestFullscreen());
-    redraw(nav, course.map(tab), document.fullscreenEnabled && pill("Full screen", toggle, "ln-push"));
+    redraw(nav, course.map(tab), document.fullscreenEnabled && pill("Full screen", toggle, "ui-push"));
     const next = course[course.indexOf(lesson) + 1];
     const onward = () => (open(next), nav.querySelector("[aria-current]").focus());
     put(
@@ -130,7 +132,7 @@ export async function start({ root: element, server }, { course, published }) {
     redraw(picker, pills("Examples", { ...titles, "": "Your own…" }, example?.name, pick));
     if (!example) put(form, formFields(lesson, run, markStale), keeper.node);
     if (shown) return draw(asked);
-    say("Type in the form, then press Run.");
+    message.say("Type in the form, then press Run.", "status");
     keeper.changed();
     describe();
   }
@@ -145,7 +147,6 @@ export async function start({ root: element, server }, { course, published }) {
     reveal.textContent = revealed ? "Hide the answer" : "Show the answer";
     origin.textContent = provenance();
     foot.hidden = reveal.hidden = false;
-    saving.clear();
     markStale();
     fit(1);
     describe();
@@ -158,10 +159,10 @@ export async function start({ root: element, server }, { course, published }) {
     return [VIEWS[lesson.name](shown, tools), [shown.answer.note, shown.finding].map((text) => !!text && note(text))];
   }
 
-  function stillFigure() {
+  function save(kind) {
     const credit = note(["EditKSum", provenance()].filter(Boolean).join(" · "));
     const nodes = [figure(new Controls(controls.values), () => {}), credit];
-    return { name: `editksum-${lesson.name}-${shown.name ?? "own"}`, title: lesson.title, nodes };
+    return saveFigure(element, { name: `editksum-${lesson.name}-${shown.name ?? "own"}`, title: lesson.title, nodes }, kind);
   }
 
   function provenance() {
@@ -173,8 +174,8 @@ export async function start({ root: element, server }, { course, published }) {
 
   function markStale() {
     const stale = lesson.own && shown && lesson.fields.some(({ name }) => lesson.typed[name] !== shown.typed[name]);
-    view.classList.toggle("ln-stale", Boolean(stale));
-    if (shown) say(stale ? "This figure is of your earlier text. Press Run to redo it." : "");
+    view.classList.toggle("ui-stale", Boolean(stale));
+    if (shown) message.say(stale && "This figure is of your earlier text. Press Run to redo it.", "status");
     keeper.changed();
   }
 
@@ -205,16 +206,12 @@ export async function start({ root: element, server }, { course, published }) {
   /** Run the form's texts live. Whatever was asked for last is what shows. */
   async function run(asked) {
     const [mine, typed] = [(turn = {}), { ...lesson.typed }];
-    say(lesson.live ? "Running…" : "Running… The first run may wait for its model to load.");
+    message.say("Running…", "status");
     const result = await ask("try_lesson", { lesson: lesson.name, given: typed }).catch((error) => error);
     if (turn !== mine) return;
-    if (!result.answer) return say(result.message, "alert");
+    if (!result.answer) return message.say(result.message);
     shown = lesson.live = { ...result, typed };
     draw(asked);
-  }
-
-  function say(text, role = "status") {
-    Object.assign(message, { role, textContent: text });
   }
 
   function watch(index, step) {

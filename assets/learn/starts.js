@@ -1,9 +1,8 @@
 /* The paper's Table 1, run on one text. */
+import { summaryOf } from "../shared/captions.js";
 import { h } from "../shared/dom.js";
 import { readSteps, word } from "../shared/steps.js";
-import {
-  bar, card, cautions, draftAt, editCounts, note, quote, row, summaryOf, table, tally, unmarked,
-} from "./parts.js";
+import { bar, card, cautions, draftAt, editCounts, note, quote, row, table, tally, unmarked } from "./parts.js";
 
 const NAMES = { empty: "Empty", keywords: "Keywords", random: "Random words", source: "Whole source" };
 

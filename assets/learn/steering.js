@@ -1,6 +1,7 @@
 /* A click pins a word that the summary lacks, or bans one that it has. */
+import { summaryOf } from "../shared/captions.js";
 import { count, h, isWord, marked, quoted, redraw } from "../shared/dom.js";
-import { card, cautions, note, outcome, quote, summaryOf } from "./parts.js";
+import { card, cautions, note, outcome, quote } from "./parts.js";
 
 const wordsOf = ({ steps }) => steps.at(-1).tokens.map(({ text }) => text).filter(isWord);
 

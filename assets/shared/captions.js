@@ -1,5 +1,5 @@
 /* What the player says of a step, of a word and of the summary. */
-import { checkReport, overruling } from "./check.js";
+import { checkReport, overruling, ruleCaption } from "./check.js";
 import { constraintsOf } from "./constraints.js";
 import { count, facts, h, language } from "./dom.js";
 import { card, doubt } from "./parts.js";
@@ -23,7 +23,7 @@ const HEADS = {
 };
 
 /** One sentence on what a step did. @param {ReadStep} step @param {Trace} trace */
-export function describe(step, { settings, heads }) {
+export function describe(step, trace) {
   const { changed, tokens } = step;
   const n = changed.length;
   const listed = someWords(changed, 3);
@@ -41,7 +41,7 @@ export function describe(step, { settings, heads }) {
       const open = tokens.filter((token) => token.text === null).length;
       if (open) return `${n} of the ${n + open} placeholders ${n === 1 ? "is" : "are"} filled.`;
       const copied = changed.filter((token) => token.start != null).length;
-      const how = heads === "rewriter" ? "" : " at once"; // it may take a few passes
+      const how = trace.heads === "rewriter" ? "" : " at once"; // it may take a few passes
       const filled =
         n === 1 ? "The placeholder is filled" : `All ${n} placeholders are filled${how}`;
       if (!copied) return `${filled}.`;
@@ -49,31 +49,35 @@ export function describe(step, { settings, heads }) {
       return `${filled} with ${n === 1 ? "a word" : "words"} from the article.`;
     }
     default:
-      return describeStart(tokens.length, settings);
+      return `The first draft is ${firstDraft(trace)}.`;
   }
 }
 
-/** What a step's caption adds if a pin or a ban decided a part of it. @param {ReadStep} step */
-export function constraintCaption({ op, tokens, changed, fixed }) {
-  const pinned = op === "start" ? tokens.filter(({ id }) => fixed.get(id) === "pinned") : [];
-  const banned = op === "delete" ? changed.filter(({ id }) => fixed.get(id) === "banned") : [];
-  if (pinned.length) return ` A pin makes the model keep ${someWords(pinned, 3)}.`;
-  return banned.length ? ` A ban, not the model, deleted ${someWords(banned, 3)}.` : "";
-}
-
-function describeStart(n, settings = {}) {
-  if (!n) return "The first draft is empty.";
-  const keywords = count(n, "keyword");
+/** What a run started from, such as "9 keywords, shuffled". @param {Trace} trace */
+export function firstDraft({ steps, settings = {} }) {
+  const [keywords, words] = ["keyword", "word"].map((noun) => count(steps[0].tokens.length, noun));
   const drafts = {
     keywords: `${keywords} in the article’s order, as in the paper`,
     ranked: `${keywords}, best score first`,
     shuffled: `${keywords}, shuffled`,
-    random: `${count(n, "word")} picked at random`,
+    random: `${words} picked at random`,
     source: "the article itself",
   };
-  if (settings.keywords != null) return `The first draft is ${count(n, "word")}, as given.`;
-  return `The first draft is ${drafts[settings.start] ?? count(n, "word")}.`;
+  if (!steps[0].tokens.length) return "empty";
+  return settings.keywords != null ? `${words}, as given` : (drafts[settings.start] ?? words);
 }
+
+/** What a step's caption adds if a pin, a ban or a rule decided a part of it. @param {ReadStep} step */
+export function overruledCaption(step) {
+  const fixed = (tokens, kind) => someWords(tokens.filter(({ id }) => step.fixed.get(id) === kind), 3);
+  const pinned = step.op === "start" && fixed(step.tokens, "pinned");
+  const banned = step.op === "delete" && fixed(step.changed, "banned");
+  if (pinned) return ` A pin makes the model keep ${pinned}.`;
+  return (banned ? ` A ban, not the model, deleted ${banned}.` : "") + ruleCaption(step);
+}
+
+/** @param {Trace} trace */
+export const summaryOf = ({ summary }) => summary || h("span.ek-empty", "No words are left.");
 
 /**
  * What happened to a token in the steps `past`. `score` is its keyword score, if it has one.
@@ -109,7 +113,7 @@ export function summaryCard(trace, steps, footnotes) {
   return card("ek-result", null, [
     h("h2.ek-heading", "Summary"),
     trace.notes?.map((note) => doubt(note)),
-    h("p.ek-summary", { lang: language(trace.summary) }, trace.summary || h("span.ek-empty", "No words are left.")),
+    h("p.ek-summary", { lang: language(trace.summary) }, summaryOf(trace)),
     checkReport(trace),
     facts(costs.filter(([, value]) => value != null)),
     h("p.ek-notes.ui-hint", notes.filter(Boolean).join(" ")),

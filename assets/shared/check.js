@@ -48,9 +48,9 @@ export function checkReport({ text, checks = [], steps = [], heads, settings }) 
     return h("p.ek-check", `${BY_RULE} made the last round’s edits, to finish a sentence or an introduction.`);
   if (!checks.length) return null;
   const sentence = ({ start, end, drafts, copied }) =>
-    h("li", [
+    h("li.ui-lines", [
       h("p.ek-checked.ui-hint", excerpt(text, start, end)),
-      h("ul", drafts.map(checkedDraft)),
+      h("ul.ui-lines", drafts.map(checkedDraft)),
       copied && h("b.ek-copied", `No draft passed. ${BY_RULE} copied this sentence’s clauses.`),
     ]);
   const scale = checks.some(({ drafts }) => drafts.some(({ score }) => score != null))
@@ -60,7 +60,7 @@ export function checkReport({ text, checks = [], steps = [], heads, settings }) 
       "and true to its sentence. A draft that only copies isn’t shown to it.";
   return h("details.ek-check", [
     h("summary", h("b", checkOutcome(checks))),
-    h("ol", checks.map(sentence)),
+    h("ol.ui-stack.ui-well", checks.map(sentence)),
     h("p.ui-hint", scale),
   ]);
 }

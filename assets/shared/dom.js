@@ -73,7 +73,7 @@ export const spansOf = (pairs) => pairs.map(([start, end]) => ({ start, end }));
 
 /** Pairs of a name and a value, as a description list. @param {any[]} pairs */
 export function facts(pairs) {
-  const fact = ([name, value]) => h("div", h("dt", name), h("dd", value));
+  const fact = ([name, value]) => h("div", h("dt.ui-hint", name), h("dd", h("b", value)));
   return h("dl.ek-facts", pairs.map(fact));
 }
 

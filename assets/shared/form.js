@@ -25,37 +25,27 @@ export function form(classes, submit, ...parts) {
 
 export const setting = (label, ...parts) => h("div.ui-lines.ui-setting", label && h("b", label), parts);
 
-export function checkbox(label, remark, change) {
-  const box = h("input", { type: "checkbox", onchange: () => change(box.checked) });
-  return { box, node: h("div", h("label.ui-row", box, label), hint(remark)) };
+export const checkbox = (label, remark, box) => h("div", h("label.ui-row", box, label), hint(remark));
+
+/**
+ * A number box and its slider. `edit` hears of every change, and `commit` of a finished one.
+ * `draw` shows a value, or with none hides the field.
+ */
+export function numberField(label, { min, max, step = 1 }, edit, commit, extra = null) {
+  const shared = { min, max, oninput: ({ target }) => edit(target.value), onchange: commit };
+  const title = `“${label}” must be a ${step === 1 ? "whole " : ""}number from ${min} to ${max}.`;
+  const box = h("input", { ...shared, type: "number", required: "", step: step === 1 ? 1 : "any", title, "aria-label": label });
+  const slider = h("input", { ...shared, type: "range", step, "aria-label": `Slider: ${label}` });
+  const node = h("div.ui-lines.ui-number", h("div.ui-row", h("b", label), extra, box), slider);
+  const draw = (value) => {
+    node.hidden = box.disabled = value == null;
+    for (const input of [box, slider]) fill(input, value ?? "");
+  };
+  return Object.assign(node, { draw });
 }
 
-/** A number box and its slider. `edit` hears of every change, and `commit` of a finished one. */
-export class NumberField {
-  constructor(label, { min, max, step = 1 }, edit, commit, extra = null) {
-    const shared = { min, max, oninput: ({ target }) => edit(target.value), onchange: commit };
-    const whole = step === 1;
-    const box = { type: "number", required: "", step: whole ? 1 : "any", "aria-label": label };
-    this.box = h("input", { ...shared, ...box });
-    this.slider = h("input", { ...shared, type: "range", step, "aria-label": `Slider: ${label}` });
-    this.node = h("div.ui-lines.ui-number", h("div.ui-row", h("b", label), extra, this.box), this.slider);
-    this.rule = `“${label}” must be a ${whole ? "whole " : ""}number from ${min} to ${max}.`;
-  }
-
-  /** With no `value` it is hidden. */
-  draw(value) {
-    this.node.hidden = value == null;
-    for (const input of [this.box, this.slider]) fill(input, value ?? "");
-    this.box.ariaInvalid = `${Boolean(this.problem)}`;
-  }
-
-  get problem() {
-    return !this.node.hidden && !this.box.validity.valid && this.rule;
-  }
-}
-
-/** Why these number fields can't be run, if they can't. */
-export const problemOf = (fields) => Object.values(fields).find((field) => field.problem)?.problem;
+/** Why a form's numbers can't be run, if they can't. @param {HTMLElement} form */
+export const problemOf = (form) => form.querySelector("[type=number]:invalid")?.title;
 
 /** The article in the Summarize tab's box. */
 export const summarizeArticle = () => document.querySelector("textarea.sm-text")?.value ?? "";

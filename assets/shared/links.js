@@ -1,9 +1,10 @@
-/* Links to a view, and copying them.
+/* Links to a view, and the buttons that copy one or save the view.
  *
  * A link is a tab's name, a `view` that becomes its query, and perhaps `texts` that become its
  * fragment, which no server is sent.
  */
 import { count, h, put } from "./dom.js";
+import { pill } from "./parts.js";
 
 export const MAX_LINK = 32_000; // characters; Safari, the strictest browser, takes about 80,000
 const COPIED_MS = 4000;
@@ -20,21 +21,24 @@ export function linkTo(tab, view = {}, texts = {}) {
 }
 
 /**
- * A `status` line, where `say` speaks and `copy` reports. `instead` follows a refusal.
- * @param {() => Link} link @param {Node | string} instead
+ * A button to `save` in each of the `formats`, which are told by kind, and one to copy the `link`
+ * if there is one. In place of a link that is too long, a file of the kind `instead` is offered.
+ * @param {(kind: string) => Promise<unknown>} save @param {() => Link} [link]
  */
-export function linkCopier(link, instead) {
+export function shareBar(formats, instead, save, link) {
   const status = h("span", { role: "status" });
   let timer;
   const say = (...nodes) => {
     clearTimeout(timer);
     put(status, nodes);
   };
+  const saver = (kind, label = kind.toUpperCase()) =>
+    pill(label, () => save(kind).then(() => say(), (error) => say(error.message)), "", { title: formats[kind] });
   const copy = async () => {
     const { href } = linkTo(...link());
     const length = count(href.length, "character");
     if (href.length > MAX_LINK)
-      return say(`This text is too long for a link, which would have ${length}. `, instead);
+      return say(`This text is too long for a link, which would have ${length}. `, saver(instead, `Save the ${instead.toUpperCase()} file to share`));
     try {
       await navigator.clipboard.writeText(href);
       say("Copied.");
@@ -48,5 +52,6 @@ export function linkCopier(link, instead) {
       box.onblur = () => document.hasFocus() && setTimeout(() => box.remove());
     }
   };
-  return { status, say, copy };
+  const savers = Object.keys(formats).map((kind) => saver(kind));
+  return h("div.ek-share.ui-row.ui-hint", "Save as", savers, link && pill("Copy link", copy), status);
 }

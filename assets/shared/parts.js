@@ -1,5 +1,5 @@
 /* The controls and small parts that the tabs are drawn with. parts.css styles them. */
-import { focusable, h } from "./dom.js";
+import { focusable, h, put } from "./dom.js";
 
 export const button = (label, onclick, classes = "", attributes = {}) =>
   h(`button.ui-button.${classes}`, { onclick, ...attributes }, label);
@@ -13,7 +13,7 @@ export const problem = (text) => h("p", { role: "alert" }, text);
 export const doubt = (...text) => h("p.ui-doubt", { role: "note" }, text);
 export const field = (label, control, classes = "") => {
   control.ariaLabel = label;
-  return h(`label.ui-field.${classes}`, h("span", label), control);
+  return h(`label.ui-lines.${classes}`, h("span.ui-hint", label), control);
 };
 export const options = (pairs) => pairs.map(([value, label]) => h("option", { value }, label));
 export const select = (pairs) => h("select", options(pairs));
@@ -33,6 +33,12 @@ export function pills(label, choices, value, choose) {
   );
   draw(value);
   return Object.assign(h("div.ui-row", { role: "group", "aria-label": label }, buttons), { draw });
+}
+
+/** A line that will `say` a problem, or with another `role` any news, or with no text nothing. */
+export function messageLine(classes, id) {
+  const node = h(`div.${classes}`, { id });
+  return Object.assign(node, { say: (text, role = "alert") => put(node, Boolean(text) && h("p", { role }, text)) });
 }
 
 /** A button that asks for a file. @param {string} label @param {(file: File) => unknown} onFile */

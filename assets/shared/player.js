@@ -5,7 +5,7 @@
  * It needs base.css, parts.css and player.css.
  */
 import { Article, reveal } from "./article.js";
-import { constraintCaption, describe, PARTICIPLES, story, summaryCard } from "./captions.js";
+import { describe, overruledCaption, PARTICIPLES, story, summaryCard } from "./captions.js";
 import { ruleCaption } from "./check.js";
 import { h, hasModifier, language, put, reducedMotion } from "./dom.js";
 import { button, card, doubt } from "./parts.js";
@@ -69,7 +69,7 @@ export class EditPlayer {
     this.article = new Article(trace, this.steps, words);
     const result = summaryCard(trace, this.steps, footnotes);
     const cards = [edited && this.buildEditor(), trace.text !== "" && this.article.card, result];
-    this.root = h("div.ek-player", h("div.ek-cards", cards));
+    this.root = h("div.ek-player", h("div.ek-cards.ui-stack", cards));
     element.replaceChildren(this.root);
     Object.assign(this.root, { player: this }); // sharing.js finds a player by this, or by the event
     document.dispatchEvent(new CustomEvent("ek-player", { detail: this }));
@@ -90,7 +90,7 @@ export class EditPlayer {
     this.index = index;
     this.root.dataset.op = step.op;
     this.name.textContent = stepName(step);
-    this.caption.textContent = describe(step, this.trace) + constraintCaption(step) + ruleCaption(step);
+    this.caption.textContent = describe(step, this.trace) + overruledCaption(step);
     if (index === last) this.caption.append(last ? " This is the summary." : " No edit was made.");
     this.position.textContent = `Step ${index + 1} of ${last + 1}`;
     this.slider.valueAsNumber = index;
@@ -177,33 +177,30 @@ export class EditPlayer {
   }
 
   listen(pageKeys) {
-    const on = (node, type, handle) =>
-      node.addEventListener(type, handle, { signal: this.listeners.signal });
-
-    on(pageKeys ? document : this.root, "keydown", (event) => {
+    const [stage, article] = [this.stage.pane, this.article.pane];
+    const onKey = (event) => {
       const { target, key } = event;
       if (event.defaultPrevented || hasModifier(event)) return;
       const taken = target.closest(HAS_OWN_KEYS);
       if (!this.root.contains(target) && (taken || !this.root.offsetParent)) return;
       const steps = { ArrowLeft: -1, ArrowRight: 1 }[key];
-      const words = target === this.stage.pane && { ArrowUp: -1, ArrowDown: 1 }[key];
+      const words = target === stage && { ArrowUp: -1, ArrowDown: 1 }[key];
       if (steps) this.go(this.index + steps);
       if (words) this.walk(words);
       if (steps || words) event.preventDefault();
-    });
+    };
+    (pageKeys ? document : this.root).addEventListener("keydown", onKey, { signal: this.listeners.signal });
 
-    // A finger's word stays lit when it lifts; a mouse's goes out when it leaves.
-    const leave = (event) => event.pointerType === "mouse" && this.point();
-    on(this.stage.pane, "pointerover", ({ target }) => {
-      if (target.dataset.id) this.point(Number(target.dataset.id), true);
-    });
-    on(this.article.pane, "pointerover", ({ target }) => {
-      const start = Number(target.dataset.start);
+    stage.onpointerover = ({ target }) => {
+      if (target instanceof HTMLElement && target.dataset.id) this.point(Number(target.dataset.id), true);
+    };
+    article.onpointerover = ({ target }) => {
+      const start = target instanceof HTMLElement && Number(target.dataset.start);
       this.point(this.seen().findLast((token) => token.start === start)?.id);
-    });
-    on(this.stage.pane, "pointerleave", leave);
-    on(this.article.pane, "pointerleave", leave);
-    on(this.stage.pane, "blur", () => this.point());
+    };
+    // A finger's word stays lit when it lifts; a mouse's goes out when it leaves.
+    stage.onpointerleave = article.onpointerleave = (event) => event.pointerType === "mouse" && this.point();
+    stage.onblur = () => this.point();
   }
 
   /** The tokens of every draft so far. */

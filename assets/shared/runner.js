@@ -30,9 +30,6 @@ export const withoutArticles = ({ problems, waiting }) => ({
 
 export const fileName = (name) => name.replace(/[^\p{L}\p{N}.]+/gu, "-").toLowerCase() || "run";
 
-/** The mark tells Excel that it is UTF-8. */
-export const downloadCsv = (name, table) => download(`${fileName(name)}.csv`, "text/csv", "\ufeff", table);
-
 export class CorpusRunner {
   /**
    * The tab's `onRead` is to start a run of `this.corpus`, and `work` gives a row's result or a list
@@ -68,6 +65,11 @@ export class CorpusRunner {
       put(this.message, problem(error.message));
     }
   };
+
+  /** The mark tells Excel that it is UTF-8. */
+  async saveCsv(name, run) {
+    download(`${fileName(name)}.csv`, "\ufeff", await this.ask("export_csv", run));
+  }
 
   async upload(file) {
     const data = await base64Of(file, this.uploads.limit);

@@ -3,13 +3,10 @@
  * A tab tells its link (links.js) to `describeTab`. A player gets a "Copy link" button if
  * its `link()` gives one.
  */
-import { h } from "./dom.js";
-import { linkCopier, linkTo, MAX_LINK } from "./links.js";
-import { pill } from "./parts.js";
+import { linkTo, MAX_LINK, shareBar } from "./links.js";
 import { asker, download } from "./transfer.js";
 
-const TYPES = { svg: "image/svg+xml", html: "text/html", json: "application/json" };
-const HINTS = {
+const FORMATS = {
   svg: "A figure of all the steps, for a slide",
   html: "One file with the player, which needs no network",
   json: "The trace itself",
@@ -22,19 +19,8 @@ let tabs, tab, arriving, theme;
 function equip(player, ask) {
   if (!player?.root.isConnected || player.root.querySelector(".ek-share")) return;
   const { root, trace, link } = player;
-  const instead = pill("Save the HTML file to share", () => save("html"));
-  const { status, say, copy } = linkCopier(link, instead);
-  const save = (kind) => {
-    say();
-    ask("export_trace", { trace, kind }).then(
-      (text) => download(`editksum-${trace.model}.${kind}`, TYPES[kind], text),
-      (error) => say(error.message),
-    );
-  };
-  const saver = (kind) => pill(kind.toUpperCase(), () => save(kind), "", { title: HINTS[kind] });
-  const copier = link && pill("Copy link", copy, "", { title: "A link that opens on this step" });
-  const bar = h("div.ek-share.ui-row.ui-hint", "Save as", Object.keys(TYPES).map(saver), copier, status);
-  root.querySelector(".ek-result").append(bar);
+  const save = async (kind) => download(`editksum-${trace.model}.${kind}`, await ask("export_trace", { trace, kind }));
+  root.querySelector(".ek-result").append(shareBar(FORMATS, "html", save, link));
 }
 
 function showAddress() {

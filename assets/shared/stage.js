@@ -92,7 +92,7 @@ function glide(node, dx, dy, { wrap, ...timing }) {
 /** How each edit treats the words that it changes; `turn` runs from 0 to 1 over them. */
 const ACTS = {
   delete(node, dx, dy) {
-    node.animate({ backgroundSize: ["0% 2px", "100% 2px"] }, { duration: 350, easing: "ease-out" });
+    node.animate({ textDecorationColor: ["transparent", "currentColor"] }, { duration: 350, easing: "ease-out" });
     node.animate(
       [
         { transform: shift(dx, dy) },

@@ -1,7 +1,7 @@
 /* Makes each word of an article a checkbox, for the mouse and the keyboard.
  *
- * The visitor chooses one of the `modes`, such as "pin". `has(mode, word)` says whether a word is
- * ticked in it, and `toggle(mode, word)` is to change that, and then to call `draw`.
+ * The visitor chooses one of the `modes`, such as "pin". The owner's `has(mode, word)` says whether
+ * a word is ticked in it, and its `pick(mode, word)` is to change that, and then to call `draw`.
  */
 import { h, hasFocus, hasModifier } from "./dom.js";
 import { pills } from "./parts.js";
@@ -10,18 +10,18 @@ const MODES = { draft: "add or drop it", pin: "pin it", ban: "ban it" };
 
 export class Steering {
   /** `marks` has the words' elements by their offsets. */
-  constructor({ pane, marks }, words, modes, { has, toggle }) {
+  constructor({ pane, marks }, words, modes, owner) {
     this.pane = pane;
     this.nodes = words.map(({ start }) => Object.assign(marks.get(start), { role: "checkbox" }));
     this.draw = (mode = this.mode) => {
       this.mode = mode;
       chooser.draw(mode);
       for (const [i, node] of this.nodes.entries()) {
-        node.ariaChecked = `${has(mode, words[i])}`;
-        node.dataset.picked = modes.filter((each) => has(each, words[i])).join(" ");
+        node.ariaChecked = `${owner.has(mode, words[i])}`;
+        node.dataset.picked = modes.filter((each) => owner.has(each, words[i])).join(" ");
       }
     };
-    const flip = (at) => at >= 0 && (this.rest(at), toggle(this.mode, words[at]));
+    const flip = (at) => at >= 0 && (this.rest(at), owner.pick(this.mode, words[at]));
     pane.addEventListener("click", ({ target }) => {
       if (!getSelection().isCollapsed && pane.contains(getSelection().anchorNode)) return;
       if (target instanceof HTMLElement) target.blur(); // so that the arrow keys go on stepping
@@ -30,7 +30,8 @@ export class Steering {
     pane.addEventListener("keydown", (event) => {
       const at = this.nodes.indexOf(event.target);
       if (at < 0 || hasModifier(event)) return;
-      const to = this.moves(at)[event.key]?.();
+      const line = { ArrowUp: -1, ArrowDown: 1 }[event.key];
+      const to = line ? this.lineAway(at, line) : { ArrowLeft: at - 1, ArrowRight: at + 1, Home: 0, End: Infinity }[event.key];
       if (to != null) this.rest(to).focus();
       else if ([" ", "Enter"].includes(event.key)) flip(at);
       else return;
@@ -43,18 +44,6 @@ export class Steering {
     pane.before(h("div.ui-row.ui-hint", h("b", "Click a word to"), chooser));
     this.draw(modes[0]);
     this.rest(0);
-  }
-
-  /** By key: the word that it leads to from word `at`. */
-  moves(at) {
-    return {
-      ArrowLeft: () => at - 1,
-      ArrowRight: () => at + 1,
-      ArrowUp: () => this.lineAway(at, -1),
-      ArrowDown: () => this.lineAway(at, 1),
-      Home: () => 0,
-      End: () => Infinity,
-    };
   }
 
   /** The word that stands nearest to word `at` in the line above or below. */

@@ -44,9 +44,9 @@ export function openTab({ root, server }, build) {
   ask("opening", {}).then((about) => build(ask, about), (error) => put(root, problem(error.message)));
 }
 
-/** @param {string} name @param {string} type @param {...BlobPart} parts */
-export function download(name, type, ...parts) {
-  const href = URL.createObjectURL(new Blob(parts, { type }));
+/** @param {string} name @param {...BlobPart} parts */
+export function download(name, ...parts) {
+  const href = URL.createObjectURL(new Blob(parts, { type: "application/octet-stream" }));
   h("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

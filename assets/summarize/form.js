@@ -2,8 +2,8 @@
  * tells the workbench what the visitor changed. One that is automatic shows what was used.
  */
 import { count, h, put } from "../shared/dom.js";
-import { checkbox, fill, form, NumberField, problemOf, setting, textBox } from "../shared/form.js";
-import { button, card, field, fileButton, hint, pills } from "../shared/parts.js";
+import { checkbox, fill, form, numberField, setting, textBox } from "../shared/form.js";
+import { button, card, field, fileButton, hint, messageLine, pills } from "../shared/parts.js";
 import { summaryLength } from "../shared/steps.js";
 import { STARTS } from "./view.js";
 
@@ -17,7 +17,7 @@ export class Form {
     const oninput = ({ target }) => bench.edit(bench.view.withText(target.value));
     const placeholder = "Paste an article in English or Korean";
     this.article = textBox({ class: "sm-text", "aria-label": "Article", rows: 7, placeholder, oninput });
-    this.message = h("div.ui-message", { id: "message" });
+    this.message = messageLine("ui-message", "message");
     this.node = form("sm-form", () => bench.run({ live: true }), [
       h("div.ui-card", { id: "article" }, setting("Article", this.article)),
       h("div.ui-row", [
@@ -36,14 +36,14 @@ export class Form {
     const edit = (changes) => bench.edit(bench.view.with(changes));
     const set = (changes) => bench.set(bench.view.with(changes));
     const number = (name, label, range, extra) =>
-      new NumberField(label, range, (value) => edit({ [name]: value }), () => set({}), extra);
+      numberField(label, range, (value) => edit({ [name]: value }), () => set({}), extra);
 
     const names = Object.fromEntries(offered.map((name) => [name, name]));
     const models = { "": "By language", ...names };
     this.model = pills("Model", models, "", (model) => set({ model: model || null }));
     this.modelInfo = hint();
-    const raw = "Turn this off to see the raw model, with all its errors.";
-    this.check = checkbox("Check the drafts", raw, (on) => set({ check: on ? null : "false" }));
+    this.check = h("input", { type: "checkbox", onchange: ({ target }) => set({ check: target.checked ? null : "false" }) });
+    this.checkRow = checkbox("Check the drafts", "Turn this off to see the raw model, with all its errors.", this.check);
 
     this.start = pills("Starting draft", STARTS, "", (start) => bench.startFrom(start || null));
     const oninput = ({ target }) => edit({ draft: target.value });
@@ -51,7 +51,7 @@ export class Form {
     this.draftRow = h("div", this.draft, hint("Add stray words, drop some or jumble them, then press Enter."));
 
     const list = (kind) => {
-      const oninput = ({ target }) => edit({ [kind]: target.value || null });
+      const oninput = ({ target }) => edit({ [kind]: target.value.trim() ? target.value : null });
       return h("input", { type: "text", maxlength: limits.constraint, oninput, onchange: () => set({}) });
     };
     this.lists = { pin: list("pin"), ban: list("ban") };
@@ -63,22 +63,19 @@ export class Form {
       const chosen = name && { [name]: bench.view.settings[name] ?? `${this.usual[name]}` };
       set({ top_n: null, threshold: null, ...chosen });
     });
-    this.taken = h("p.ui-hint.sm-used");
-    this.reached = h("p.ui-hint.sm-used");
+    this.taken = h("p.ui-hint.ui-message");
+    this.reached = h("p.ui-hint.ui-message");
     this.ownLength = button("Reset", () => set({ words: null }), "ui-small");
-    this.numbers = {
-      top_n: number("top_n", "How many keywords", { min: 1, max: limits.top_n }),
-      threshold: number("threshold", "Lowest score", { min: 0, max: 1, step: 0.01 }),
-      words: number("words", "Length in words", { min: 1, max: limits.words }, this.ownLength),
-    };
-    const { top_n, threshold, words } = this.numbers;
+    this.top_n = number("top_n", "How many keywords", { min: 1, max: limits.top_n });
+    this.threshold = number("threshold", "Lowest score", { min: 0, max: 1, step: 0.01 });
+    this.words = number("words", "Length in words", { min: 1, max: limits.words }, this.ownLength);
     const paper = hint("The paper starts from the article’s order.");
     return [
       setting("Starting draft", this.start, paper, this.draftRow),
       this.constraints,
-      setting("Keywords", this.selection, top_n.node, threshold.node, this.taken),
-      setting(null, words.node, this.reached),
-      setting("Model", this.model, this.modelInfo, this.check.node),
+      setting("Keywords", this.selection, this.top_n, this.threshold, this.taken),
+      setting(null, this.words, this.reached),
+      setting("Model", this.model, this.modelInfo, this.checkRow),
     ];
   }
 
@@ -96,8 +93,8 @@ export class Form {
     fill(this.article, view.text);
     this.model.draw(settings.model);
     this.modelInfo.textContent = settings.model || own ? `${name}: ${model.description}` : "";
-    this.check.node.hidden = !["plans", "rewriter"].includes(model.design);
-    this.check.box.checked = !settings.check;
+    this.checkRow.hidden = !["plans", "rewriter"].includes(model.design);
+    this.check.checked = !settings.check;
     this.start.draw(settings.start);
     this.draftRow.hidden = !typed;
     fill(this.draft, settings.draft ?? (own ? keywordsOf(own) : ""));
@@ -105,21 +102,12 @@ export class Form {
     this.constraints.hidden = model.design !== "rewriter" && !settings.pin && !settings.ban;
     const selection = ["top_n", "threshold"].find((each) => each in settings);
     this.selection.draw(selection, typed);
-    for (const each of ["top_n", "threshold"]) this.numbers[each].draw(typed ? null : settings[each]);
-    this.numbers.words.draw(settings.words ?? trace.settings.words);
+    for (const each of ["top_n", "threshold"]) this[each].draw(typed ? null : settings[each]);
+    this.words.draw(settings.words ?? trace.settings.words);
     put(this.taken, typed ? "A typed draft takes the place of the keywords." : fresh && keywordsTaken(fresh));
     put(this.reached, fresh && lengthReached(fresh));
     this.taken.hidden = !typed && !selection;
     this.ownLength.hidden = settings.words == null;
-  }
-
-  /** Why the settings as drawn can't be run, if they can't. */
-  get problem() {
-    return problemOf(this.numbers);
-  }
-
-  say(text, role = "status") {
-    put(this.message, Boolean(text) && h("p", { role }, text));
   }
 }
 

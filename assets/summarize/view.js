@@ -45,11 +45,14 @@ export class View {
     return this.settings.start === "typed";
   }
 
-  /** What the server is asked: only the settings that apply. @returns {Record<string, any>} */
+  /**
+   * What the server is asked: only the settings that apply. A typed draft is the automatic
+   * keywords until it is changed. @returns {Record<string, any>}
+   */
   get request() {
-    const { top_n, threshold, draft, ...rest } = this.some([...QUERY, ...TEXTS]);
-    const start = this.typed ? { draft } : { top_n, threshold };
-    return { text: this.text, ...rest, ...start };
+    const { start, top_n, threshold, draft, ...rest } = this.some([...QUERY, ...TEXTS]);
+    const typed = draft?.trim() === "" ? { start: "empty" } : { start: "keywords", keywords: draft };
+    return { text: this.text, ...rest, ...(this.typed ? typed : { start, top_n, threshold }) };
   }
 
   /** Whether the two would give the same run. */

@@ -5,6 +5,7 @@
  */
 import { CONSTRAINTS, lists, toggled } from "../shared/constraints.js";
 import { h, isWord, put, redraw } from "../shared/dom.js";
+import { problemOf } from "../shared/form.js";
 import { Keeper } from "../shared/keeper.js";
 import { button, pill } from "../shared/parts.js";
 import { EditPlayer } from "../shared/player.js";
@@ -34,7 +35,7 @@ export class Workbench {
     this.stage = h("div", { id: "player" });
     this.badge = h("p.sm-badge", { role: "status" });
     this.offer = button("", () => this.set(this.view.with({ model: this.shown.offer })));
-    this.result = h("div.sm-result", this.offer, h("div.sm-badges", this.badge), this.stage);
+    this.result = h("div.sm-result", h("div.sm-badges", this.badge), h("div.ui-stack", this.offer, this.stage));
   }
 
   /** The work of an earlier visit comes back. A link to another run then takes its place. */
@@ -42,7 +43,8 @@ export class Workbench {
     const linked = () => /^(summarize)?$/i.test(new URLSearchParams(location.search).get("tab") ?? "");
     const link = View.fromLink(linked() ? location : { search: "", hash: "" }, this.about);
     const [last, ...earlier] = (await this.keeper.load())?.map(revived) ?? [];
-    const paste = button("Paste your own article", () => this.paste(), "ui-primary.sm-paste");
+    const toBox = () => (this.exampleOf(this.view) ? this.clear() : this.form.article.focus());
+    const paste = button("Paste your own article", toBox, "ui-primary.sm-paste"); // on a phone the box is far down
     const bench = h("div.ui-stack.ui-bench", this.form.node, this.result);
     put(element, h("div.ui-tab.ui-page.ui-stack", paste, this.examples, bench));
     const follow = ({ view, step }) => this.open(view, { step, arrived: true });
@@ -81,7 +83,7 @@ export class Workbench {
     this.edit(view);
     if (!view.sameRun(this.shown?.view) && view.text.trim()) return this.run();
     this.settle();
-    this.describe();
+    describeTab("summarize", ...this.link());
   }
 
   /**
@@ -101,12 +103,6 @@ export class Workbench {
   clear() {
     this.open(this.view.withText(""));
     this.form.article.focus();
-  }
-
-  /** On a phone the box is below the player. */
-  paste() {
-    if (this.exampleOf(this.view)) this.clear();
-    else this.form.article.focus();
   }
 
   /** A typed draft begins as the keywords. The automatic ones come from the server. */
@@ -140,20 +136,16 @@ export class Workbench {
   async run({ live = false, ...options } = {}) {
     const { view } = this;
     this.draw();
-    if (this.form.problem) return this.settle(this.form.problem);
+    if (problemOf(this.form.node)) return this.settle(problemOf(this.form.node));
     if (view.sameRun(this.turn?.view) && live <= this.turn.live) return;
     const name = !live && view.sameRun(new View(view.text)) && this.exampleOf(view);
     const mine = this.begin({ view, live: !name, status: name ? "Opening…" : "Editing…" });
-    const answer = await (name ? this.recording(name) : this.live(mine)).catch((error) => error);
+    const recording = async () => (name === this.about.examples[0].name ? this.about.opening : this.ask("open_example", { name }));
+    const answer = await (name ? recording() : this.live(mine)).catch((error) => error);
     if (this.turn !== mine) return;
     if (answer instanceof Error) return this.settle(answer.message);
     this.show({ ...answer, view }, options);
     if (live) this.bringIntoView();
-  }
-
-  async recording(name) {
-    const { examples, opening } = this.about;
-    return name === examples[0].name ? opening : this.ask("open_example", { name });
   }
 
   /** One request at a time, so that a slider's key, held down, doesn't fill the server's queue. */
@@ -165,7 +157,7 @@ export class Workbench {
   /** Starts a turn of work, which overtakes any other. */
   begin(turn) {
     this.turn = turn;
-    this.form.say(turn.status);
+    this.form.message.say(turn.status, "status");
     this.draw();
     return turn;
   }
@@ -173,7 +165,7 @@ export class Workbench {
   /** Ends the turn. */
   settle(problem) {
     this.turn = null;
-    this.form.say(problem, "alert");
+    this.form.message.say(problem);
     this.draw();
     if (problem && this.form.message.offsetParent)
       this.form.message.scrollIntoView({ block: "nearest" });
@@ -189,8 +181,8 @@ export class Workbench {
     else put(this.stage, h("p.sm-blank.ui-card", "The edits will play here."));
     if (place) this.steering?.resume(place);
     this.settle();
-    this.form.say(warnings.join(" "), "note");
-    if (!arrived) this.describe();
+    this.form.message.say(warnings.join(" "), "note");
+    if (!arrived) describeTab("summarize", ...this.link());
   }
 
   mount({ trace, words, recorded }, step) {
@@ -204,7 +196,7 @@ export class Workbench {
     if (trace.heads !== "rewriter") return;
     this.steering = new Steering(this.player.article, steered, Object.keys(CONSTRAINTS), {
       has: (kind, { text }) => lists(this.view.settings[kind], text),
-      toggle: (kind, word) => this.steer(kind, word),
+      pick: (kind, word) => this.steer(kind, word),
     });
   }
 
@@ -212,10 +204,6 @@ export class Workbench {
   link() {
     const view = this.view.sameRun(this.shown?.view) ? this.view : this.shown?.view;
     return view?.link(this.exampleOf(view)) ?? [];
-  }
-
-  describe() {
-    describeTab("summarize", ...this.link());
   }
 
   /** On a phone the player is out of sight of the form. A visitor who is still at a box stays. */
@@ -231,7 +219,7 @@ export class Workbench {
     const changed = view.text === shown?.view.text ? "a setting" : "the article";
     const outdated = stale ? `Out of date: ${changed} has changed.` : "";
     this.badge.textContent = turn?.status ?? outdated;
-    this.result.classList.toggle("sm-stale", stale);
+    for (const part of this.stage.querySelectorAll(".ek-stage, .ek-summary")) part.classList.toggle("ui-stale", stale);
     this.offer.hidden = stale || !shown?.offer;
     if (shown?.offer) this.offer.textContent = `Summarize with ${shown.offer}`;
     if (view.text === shown?.view.text) this.steering?.draw();
@@ -241,15 +229,10 @@ export class Workbench {
   }
 
   drawExamples() {
-    const { view } = this;
-    const choice = (title, pressed, onclick) =>
-      pill(title, onclick, "", { "aria-label": title, "aria-pressed": `${pressed}` });
-    const example = ({ title, text }) =>
-      choice(title, text === view.text, () => this.open(new View(text)));
-    const own = ({ view: kept, shown }) =>
-      choice(`Yours: ${kept.text.trim().match(/^.{1,20}/u)}…`, kept.sameRun(view), () =>
-        this.open(kept, { shown }),
-      );
+    const choice = (title, pressed, view, options) =>
+      pill(title, () => this.open(view, options), "", { "aria-label": title, "aria-pressed": `${pressed}` });
+    const example = ({ title, text }) => choice(title, text === this.view.text, new View(text));
+    const own = ({ view, shown }) => choice(`Yours: ${view.text.trim().match(/^.{1,20}/u)}…`, view.sameRun(this.view), view, { shown });
     const buttons = [...this.about.examples.map(example), ...[...this.earlier.values()].map(own)];
     // A click is lost if its button is replaced between the press, which blurs a box, and the release.
     const drawn = buttons.map((node) => node.outerHTML).join("");

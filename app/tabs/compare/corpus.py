@@ -6,7 +6,7 @@ from pydantic import Field, TypeAdapter
 
 from app.server import queues
 from app.tabs.compare.board import Choices
-from app.tabs.uploads import Uploaded, read_upload, sent_row
+from app.tabs.uploads import read_upload, sent_row
 from app.tabs.widgets import Call, Json
 from core.errors import InputError
 from core.evaluation.compared import Compared, Line
@@ -28,7 +28,7 @@ class Sent(Compared):
     waiting: list[Row] = Field(default=[], fail_fast=True, max_length=MAX_ARTICLES)
 
 
-def corpus_rows(asked: Json) -> Uploaded:
+def corpus_rows(asked: Json) -> Json:
     return read_upload(asked, MAX_ARTICLES)
 
 

@@ -4,34 +4,23 @@ import tomllib
 from contextlib import suppress
 from functools import cache
 
-from pydantic import BaseModel, TypeAdapter, computed_field
+from pydantic import TypeAdapter
 
 from app.server import models, queues
 from app.tabs.compare.board import Card, make_card
+from app.tabs.widgets import Json
 from core.errors import ModelUnavailable
 from core.evaluation.comparison import DEFAULT_MODELS, Comparison
 from core.paths import ASSETS
 
 RECORDING = ASSETS / "compare" / "example.json"
-
 CARDS = TypeAdapter(list[Card])
 
 
-class Example(BaseModel):
-    paragraphs: list[tuple[str, str]]  # Korean, English
-    reference: str
-    reference_gloss: str
-    nouns: dict[str, str]
-
-    @computed_field  # type: ignore[prop-decorator]
-    @property
-    def article(self) -> str:
-        return "\n\n".join(korean for korean, _ in self.paragraphs)
-
-
-@cache
-def example() -> Example:
-    return Example(**tomllib.loads(RECORDING.with_suffix(".toml").read_text(encoding="utf-8")))
+def example() -> Json:
+    """Its `paragraphs` in Korean and English, its `reference`, and the English of its `nouns`."""
+    found = tomllib.loads(RECORDING.with_suffix(".toml").read_text(encoding="utf-8"))
+    return found | {"article": "\n\n".join(korean for korean, _ in found["paragraphs"])}
 
 
 def recorded() -> list[Card]:
@@ -40,7 +29,7 @@ def recorded() -> list[Card]:
 
 def run() -> list[Card]:
     """The example's cards, from the shipped models only, so that every machine gives the same."""
-    comparison = Comparison(example().article, example().reference)
+    comparison = Comparison(example()["article"], example()["reference"])
     shipped = [name for name in DEFAULT_MODELS["ko"] if name in models.editors()]
     return [queues.SCORES.run(make_card, comparison, name) for name in comparison.names(shipped)]
 

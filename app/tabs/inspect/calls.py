@@ -4,7 +4,7 @@ from pydantic import TypeAdapter
 
 from app.server import models, queues
 from app.tabs.inspect.example import recorded
-from app.tabs.uploads import Uploaded, about_uploads, read_upload, sent_row
+from app.tabs.uploads import about_uploads, read_upload, sent_row
 from app.tabs.widgets import Call, Json
 from app.tabs.words import pickable_words
 from core.editing.trace import Step, Trace, TraceToken
@@ -48,7 +48,7 @@ def opening(asked: Json) -> Json:
     }
 
 
-def corpus_rows(asked: Json) -> Uploaded:
+def corpus_rows(asked: Json) -> Json:
     return read_upload(asked, MAX_ARTICLES)
 
 

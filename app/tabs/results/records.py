@@ -37,10 +37,6 @@ def score(record: Record, metric: str) -> float:
     return float(record["scores"][metric]["mean"])
 
 
-def by_start() -> dict[str, Record]:
-    return {r["settings"].get("start", "keywords"): r for r in measured("starts")[1:]}
-
-
 def by_corpus() -> dict[str, Record]:
     """Each corpus's first model, from its own keywords."""
     found: dict[str, Record] = {}

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from app.tabs.published import PUBLISHED
-from app.tabs.results.records import CORPORA, WORDS, Record, by_corpus, by_start, measured, score
+from app.tabs.results.records import CORPORA, WORDS, Record, by_corpus, measured, score
 
 ROUGE = ("rouge1", "rouge2", "rougeL")
 _NAMES = {
@@ -91,7 +91,8 @@ def speed() -> Rows:
 
 def starts() -> Rows:
     rows, paper = [], PUBLISHED["starts"]
-    for start, r in by_start().items():
+    for r in measured("starts")[1:]:
+        start = r["settings"].get("start", "keywords")
         counts = _fixed((r["means"][edit] for edit in ("deleted", "moved", "inserted")), 1)
         rows.append([start, *counts, *_fixed([r["balance"] or 0]), *_rouge(r)[:2]])
         if start in paper:

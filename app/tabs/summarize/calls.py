@@ -1,9 +1,6 @@
 """What the scripts in assets/summarize ask of the server."""
 
-from typing import Literal
-
-from pydantic import BaseModel
-
+from app.calls import check_string
 from app.server import models, queues
 from app.tabs.summarize.examples import EXAMPLES, recorded_examples
 from app.tabs.uploads import Upload
@@ -18,29 +15,7 @@ from core.summarizers import catalogue
 from core.summarizers.base import MAX_CONSTRAINT, MAX_KEYWORDS, MAX_SUMMARY_WORDS, Settings
 from core.summarizers.pasted import matching_model
 
-
-class Asked(BaseModel):
-    """An article and the settings of view.js. One that is left out is the model's to choose."""
-
-    text: str
-    model: str | None = None
-    start: Literal["ranked", "keywords", "shuffled", "typed"] = "keywords"
-    draft: str | None = None  # of the typed start; without it, the keywords in the article's order
-    pin: str = ""
-    ban: str = ""
-    words: int | None = None
-    top_n: int | None = None
-    threshold: float | None = None
-    check: bool = True
-
-    def settings(self) -> Settings:
-        given: Json = {"words": self.words, "check": self.check}
-        given |= {"pin": self.pin.strip() or None, "ban": self.ban.strip() or None}
-        if self.start != "typed":
-            given |= {"start": self.start, "top_n": self.top_n, "threshold": self.threshold}
-        elif self.draft is not None:
-            given |= {"keywords": self.draft} if self.draft.strip() else {"start": "empty"}
-        return Settings.checked(**given)
+_SETTINGS = ("start", "keywords", "pin", "ban", "words", "top_n", "threshold", "check")
 
 
 def about() -> Json:
@@ -79,11 +54,13 @@ def read_upload(asked: Json) -> Json:
     return {"text": text, "warnings": warnings}
 
 
-def run_article(given: Json) -> Json:
-    asked = Asked.model_validate(given)
-    name, settings = models.choose(asked.text, asked.model), asked.settings()
-    editor, queue = as_editor(models.load(name)), queues.ARTICLES.for_text(asked.text)
-    return _shown(queue.run(editor.summarize, asked.text, settings, remember=True))
+def run_article(asked: Json) -> Json:
+    """A run with the settings of view.js. One that is left out is the model's to choose."""
+    text = check_string(asked.get("text"), "article")
+    name = models.choose(text, asked.get("model"))
+    settings = Settings.checked(**{key: asked[key] for key in _SETTINGS if key in asked})
+    editor, queue = as_editor(models.load(name)), queues.ARTICLES.for_text(text)
+    return _shown(queue.run(editor.summarize, text, settings, remember=True))
 
 
 def _shown(trace: Trace) -> Json:

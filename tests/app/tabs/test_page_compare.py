@@ -116,7 +116,7 @@ def test_the_recording_is_fresh():
 
 def test_every_noun_of_the_example_has_its_english():
     worked = example.example()
-    assert {term.text for term in find_terms(worked.article, "ko")} == set(worked.nouns)
+    assert {term.text for term in find_terms(worked["article"], "ko")} == set(worked["nouns"])
 
 
 def test_it_opens_on_the_recording_and_fits_a_phone(server, new_page):
@@ -133,7 +133,8 @@ def test_it_opens_on_the_recording_and_fits_a_phone(server, new_page):
     expect(page.locator("#corpus-report")).to_contain_text("Table III, as published")
     assert example.warm_up.called
     card(page, EDITORS[0]).get_by_role("button", name="Watch its edits").click()
-    expect(page.locator("#compare-player .ek-summary")).to_have_text(example.recorded()[0].summary)
+    expect(page.locator("#compare dialog .ek-summary")).to_have_text(example.recorded()[0].summary)
+    page.get_by_role("button", name="Close").click()
     page.get_by_text("The example in English").click()
     expect(page.locator("#gloss")).to_contain_text("The city of Haesol")
     compare(page, BEES)
@@ -158,8 +159,9 @@ def test_a_pasted_korean_article_gets_three_scored_variants(alone):
     page.reload()
     expect(box(page)).to_have_value(KOREAN)
     card(page, name).get_by_role("button", name="Watch its edits").click()
-    expect(page.locator("#compare-player .ek-summary")).to_have_text(entry.summary)
-    expect(page.locator("#compare-player .ek-result")).to_contain_text(f"Made by {name}.")
+    expect(page.locator("#compare dialog .ek-summary")).to_have_text(entry.summary)
+    expect(page.locator("#compare dialog .ek-result")).to_contain_text(f"Made by {name}.")
+    page.keyboard.press("Escape")
 
     compare(page, " ")
     expect(page.locator("#compare-message")).to_contain_text("The article is empty")

@@ -263,7 +263,7 @@ def test_your_own_starts_blank_is_kept_and_is_marked_when_stale(learn):
     run_own(page, draft="b a", target="a b")
     expect(view).to_contain_text("Cost 1")
     boxes.first.fill("not run yet")
-    expect(view).to_contain_class("ln-stale")
+    expect(view).to_contain_class("ui-stale")
 
     for away, back in [("Lesson 1:", "The oracle"), (case("oracle").title, "Your own")]:
         press(page, away)

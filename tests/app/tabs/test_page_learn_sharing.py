@@ -49,7 +49,7 @@ def reopen(page):
 
 def saved(page, kind):
     with page.expect_download() as download:
-        press(page, f"Save the figure as {kind}")
+        press(page.locator(".ln-saving"), kind)
     return download.value.suggested_filename, download.value.path().read_bytes()
 
 
