@@ -11,7 +11,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from core.io.corpus import read_corpus
+from core.io.corpus import load_corpus
 from core.io.rows import Row, RowId
 from core.paths import ROOT
 
@@ -20,7 +20,7 @@ TEXTS = ("text", "summary", "candidate")
 
 def corpus_rows(corpus: str) -> list[Row]:
     """Of a corpus in `EDITKSUM_DATA`, named with its split."""
-    rows = read_corpus(Path(os.environ["EDITKSUM_DATA"], f"{corpus}.jsonl.gz"))
+    rows = load_corpus(Path(os.environ["EDITKSUM_DATA"], f"{corpus}.jsonl.gz"), {}).rows
     return [row for row in rows if isinstance(row, Row)]
 
 

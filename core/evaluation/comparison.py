@@ -7,7 +7,7 @@ from typing import Any
 from core.editing.trace import Trace
 from core.errors import InputError, ModelUnavailable
 from core.inspection.inspection import Made
-from core.metrics.scorer import Scored, check_references, check_summary, reference_list, scorer_for
+from core.metrics.scorer import Scored, check_summary, checked_references, scorer_for
 from core.metrics.settings import DEFAULTS, MetricSettings
 from core.summarizers import catalogue
 from core.summarizers.base import Settings
@@ -47,8 +47,7 @@ class Comparison:
         settings: MetricSettings = DEFAULTS,
     ) -> None:
         """Checks its input at once, and loads nothing. The first reference gets a row."""
-        self.references = reference_list(reference)
-        check_references(self.references)
+        self.references = checked_references(reference)
         check_summary(candidate or "", "summary")
         self.article = article
         self.scorer = scorer_for(article, settings)

@@ -34,7 +34,7 @@ class Pair(BaseModel):
     first: int
     second: int
     changes: dict[str, float]
-    only_first: list[Span]
+    only_first: list[Span]  # the stretches of its summary that the other lacks
     only_second: list[Span]
     changed_share: float
 
@@ -48,20 +48,10 @@ class RunDifference(BaseModel):
     unpaired: tuple[int, int]
 
 
-def word_difference(first: str, second: str) -> tuple[list[Span], list[Span], float]:
-    """The stretches that only the first has, those that only the second has, and their share."""
-    ours, theirs = split_words(first), split_words(second)
+def pair_rows(first: Inspection, second: Inspection, positions: tuple[int, int] = (0, 0)) -> Pair:
+    ours, theirs = split_words(first.summary), split_words(second.summary)
     matcher = SequenceMatcher(None, [fold(w.text) for w in ours], [fold(w.text) for w in theirs])
     edits = [edit for edit in matcher.get_opcodes() if edit[0] != "equal"]
-    return (
-        [(ours[a].start, ours[b - 1].end) for _, a, b, _, _ in edits if b > a],
-        [(theirs[a].start, theirs[b - 1].end) for _, _, _, a, b in edits if b > a],
-        round(1 - matcher.ratio(), 4),
-    )
-
-
-def pair_rows(first: Inspection, second: Inspection, positions: tuple[int, int] = (0, 0)) -> Pair:
-    ours, theirs, share = word_difference(first.summary, second.summary)
     comparable = METRICS if {*first.all_references} == {*second.all_references} else REFERENCE_FREE
     scores = ((name, first.scores.get(name), second.scores.get(name)) for name in comparable)
     changes = {name: round(a - b, 2) for name, a, b in scores if a is not None and b is not None}
@@ -70,9 +60,9 @@ def pair_rows(first: Inspection, second: Inspection, positions: tuple[int, int] 
         first=positions[0],
         second=positions[1],
         changes=changes,
-        only_first=ours,
-        only_second=theirs,
-        changed_share=share,
+        only_first=[(ours[a].start, ours[b - 1].end) for _, a, b, _, _ in edits if b > a],
+        only_second=[(theirs[a].start, theirs[b - 1].end) for _, _, _, a, b in edits if b > a],
+        changed_share=round(1 - matcher.ratio(), 4),
     )
 
 

@@ -16,13 +16,7 @@ from core.io.cells import Columns
 from core.io.rows import Row, RowId
 from core.metrics.faithfulness import Claim
 from core.metrics.rouge import rouge
-from core.metrics.scorer import (
-    check_references,
-    check_summary,
-    counted_scores,
-    reference_list,
-    scorer_for,
-)
+from core.metrics.scorer import check_summary, checked_references, counted_scores, scorer_for
 from core.summarizers import catalogue
 from core.summarizers.base import Settings, Summarizer, check_text
 from core.summarizers.drafts import in_words, infer_trace, joined_drafts
@@ -111,7 +105,7 @@ class Inspection(Made):
 def inspect_row(row: Row, model: str | None, settings: Settings, *, full: bool) -> Inspection:
     """Inspect the row's candidate, or else the model's summary. `full` is `inspect_trace`'s."""
     check_text(row.text)
-    check_references(row.references)
+    checked_references(row.references)
     if row.candidate is None:
         summarizer, trace = summarize_row(row, model or None, settings)
     elif row.drafts:
@@ -146,7 +140,7 @@ def inspect_trace(
     Given the trace's `summarizer`, blame includes the run from oracle keywords.
     """
     check_summary(trace.summary, "summary")
-    references = list(filter(count_words, reference_list(given)))
+    references = list(filter(count_words, checked_references(given)))
     metrics = [*(["coverage"] if full else ()), *(ROUGE if references else ())]
     scored = scorer_for(trace.text).score(trace.summary, references, [*metrics, "faithfulness"])
     scores, reference = scored.scores, _best_match(trace, references)

@@ -224,10 +224,8 @@ def _check_rows(run: Run) -> None:
 
 
 def _check_row(row: Inspection) -> None:
-    counts, scores = (
-        [row.words, row.rounds, row.place, *row.edits.values()],
-        [row.scores, *row.step_scores],
-    )
+    counts = [row.words, row.rounds, row.place, *row.edits.values()]
+    scores = [row.scores, *row.step_scores]
     spans = [(flag.start, flag.end, row.summary) for flag in row.flags]
     spans += [(claim.start, claim.end, row.summary) for claim in row.claims]
     if row.trace:

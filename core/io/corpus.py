@@ -69,11 +69,6 @@ def is_json(path: Path) -> bool:
     return suffix(path) in _JSON
 
 
-def read_corpus(path: Path) -> list[Row | BadRow]:
-    """The rows alone, by the usual names of their columns."""
-    return load_corpus(path, {}).rows
-
-
 def load_corpus(
     path: Path,
     chosen: Chosen,
@@ -139,7 +134,7 @@ def _json(text: str, name: str, chosen: Chosen) -> Iterator[Record | Broken]:
                 f"{name} is a saved run, and not a corpus. Open it with “Open a run” in the "
                 "Inspect tab, with `editksum inspect`, or with `editksum.load_run`."
             )
-        yield from flat_records([value], chosen)
+        yield from flat_records(value, chosen)
 
 
 def _records(

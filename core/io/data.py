@@ -23,6 +23,7 @@ MAX_PATH = 1000
 Data = str | PathLike[str] | Iterable[Any]
 
 _KINDS = "Give a path, a list of dicts, a DataFrame or a hub data set."
+_NO_PATH = 'A string is taken for a path. Give an article as [{"text": article}].'
 _HUB_ID = re.compile(r"(\w[\w.-]*/[\w-]+(?:\.\d[\w-]*)*)(?::(.+))?")  # no file's ending
 
 
@@ -40,7 +41,9 @@ def read_data(
         if hub:
             corpus = _gathered(hub_table(hub[1], hub[2], split or SPLIT), hub[1], chosen)
         elif isinstance(data, str | PathLike):
-            corpus = _from_file(str(data), chosen, warn)
+            if len(str(data)) > MAX_PATH or re.search(r"[\0\n]", str(data)):
+                raise InputError(_NO_PATH)
+            corpus = read_file(Path(data), chosen, warn, "columns")
         else:
             corpus = _gathered(data, NAME, chosen)
         if corpus.names and "text" not in corpus.columns:
@@ -54,12 +57,6 @@ def read_data(
 
 def advice(field: str, name: str) -> str:
     return f"give columns={ {field: name}!r}"
-
-
-def _from_file(name: str, chosen: Chosen, warn: Callable[[str], object]) -> Corpus:
-    if len(name) > MAX_PATH or re.search(r"[\0\n]", name):
-        raise InputError('A string is taken for a path. Give an article as [{"text": article}].')
-    return read_file(Path(name), chosen, warn, "columns")
 
 
 def read_file(path: Path, chosen: Chosen, warn: Callable[[str], object], option: str) -> Corpus:

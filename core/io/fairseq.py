@@ -1,6 +1,5 @@
 """The log of `fairseq-generate` as a corpus, with the drafts that `--retain-iter-history` adds."""
 
-import gzip
 import re
 import zlib
 from collections import Counter, defaultdict
@@ -12,7 +11,7 @@ from xml.sax.saxutils import unescape
 
 from core.errors import InputError
 from core.io.columns import Record
-from core.io.files import MEGABYTE
+from core.io.files import MEGABYTE, open_unpacked
 from core.text.pieces import join_pieces
 
 _LINE = re.compile(r"([STHDPI]|E(?=-\d+_))-(\d{1,15})(?:_(\d{1,9}))?(?:\s(.*))?")
@@ -34,7 +33,7 @@ def is_log(path: Path) -> bool:
     """Whether the start of the file has a log's lines, whatever the file's name."""
     with suppress(OSError, EOFError, zlib.error):  # the file's reader will name the cause
         if path.is_file():
-            with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
+            with open_unpacked(path) as file:
                 start = file.read(MEGABYTE).replace(b"\0", b"").replace(b"\r", b"\n")
             return reads_as_log(start.decode(errors="replace"))
     return False

@@ -27,11 +27,15 @@ def suffix(path: Path) -> str:
     return Path(path.name.lower().removesuffix(".gz")).suffix
 
 
+def open_unpacked(path: Path) -> BufferedIOBase:
+    return gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb")
+
+
 def read_bytes(path: Path, max_bytes: int) -> bytes:
     """The file's bytes. A `.gz` file is unpacked, and the limit is on the result."""
     try:
         check_size(path.stat().st_size, path.name, max_bytes)
-        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as stream:
+        with open_unpacked(path) as stream:
             return _at_most(stream, path.name, max_bytes)
     except (gzip.BadGzipFile, EOFError, zlib.error):
         raise InputError(f"{path.name} is not a whole gzip file.") from None

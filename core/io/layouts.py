@@ -1,6 +1,6 @@
 """The records in a JSON corpus: as they stand, inside a wrapper, or in AI Hub's layouts."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 from core.errors import InputError
@@ -11,8 +11,8 @@ _WRAPPERS = ("documents", "data")
 _PAPER_PARTS = ("summary_entire", "summary_section")
 
 
-def flat_records(values: Iterable[object], chosen: Chosen) -> Iterator[Record | Broken]:
-    for value in (inner for outer in values for inner in _unwrapped(outer, chosen)):
+def flat_records(outer: object, chosen: Chosen) -> Iterator[Record | Broken]:
+    for value in _unwrapped(outer, chosen):
         if isinstance(value, InputError):
             yield Broken(str(value))
         elif not isinstance(value, dict):

@@ -1,6 +1,5 @@
 """A saved run on the disk: one JSON object with a row on each line, to which rows are appended."""
 
-import gzip
 import os
 import zlib
 from collections.abc import Iterable
@@ -9,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from core.errors import InputError
-from core.io.files import MEGABYTE, read_text
+from core.io.files import MEGABYTE, open_unpacked, read_text
 from core.io.json_text import parse_json
 from core.io.saved import RUN_KIND
 
@@ -54,10 +53,8 @@ def read_record(path: Path) -> Any:
 
 def _own_text(path: Path) -> str | None:
     """The text of a run as EditKSum wrote it, of any size. For any other file, None."""
-    with (
-        suppress(OSError, EOFError, zlib.error, UnicodeError),  # `read_text` names the cause
-        gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file,
-    ):
+    # `read_text` names the cause of any failure.
+    with suppress(OSError, EOFError, zlib.error, UnicodeError), open_unpacked(path) as file:
         if file.read(len(_START)) == _START:
             return (_START + file.read()).decode()
     return None

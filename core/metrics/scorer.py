@@ -100,10 +100,9 @@ class Scorer:
     ) -> Scored:
         """By default, every metric that can be had. A blank reference is no reference."""
         check_summary(summary, "summary")
-        given = reference_list(reference)
+        given = checked_references(reference)
         if len(given) > MAX_REFERENCES:
             raise InputError(f"There are too many references: the limit is {MAX_REFERENCES}.")
-        check_references(given)
         candidate, references = _plain(summary), list(filter(None, map(_plain, given)))
         metrics = metrics or (METRICS if references else REFERENCE_FREE)
         signature = self.settings.signature(self.language)
@@ -119,21 +118,19 @@ class Scorer:
         if "faithfulness" in metrics:
             self._judge(result, summary)
         if wanted := [metric for metric in metrics if metric in WITH_REFERENCE]:
-            self._against_reference(
-                result, candidate, list(filter(count_words, references)), wanted
-            )
+            self._against_reference(result, candidate, references, wanted)
         return result
 
     def _judge(self, result: Scored, summary: str) -> None:
+        reason = "the summary has no sentence"
         try:
             result.claims = judge_claims(self._given, summary)
         except ModelUnavailable as error:
-            result.leave_undefined(["faithfulness"], f"it needs an entailment model. {error}")
+            reason = f"it needs an entailment model. {error}"
+        if result.claims:
+            result.put("faithfulness", faithfulness(result.claims))
         else:
-            if result.claims:
-                result.put("faithfulness", faithfulness(result.claims))
-            else:
-                result.leave_undefined(["faithfulness"], "the summary has no sentence")
+            result.leave_undefined(["faithfulness"], reason)
 
     def _against_article(self, result: Scored, candidate: str, metrics: list[str]) -> None:
         methods = [method for method in METHODS if f"keybertscore_{method}" in metrics]
@@ -166,7 +163,7 @@ class Scorer:
     def _against_reference(
         self, result: Scored, candidate: str, references: list[str], metrics: list[str]
     ) -> None:
-        if not references:
+        if not (references := list(filter(count_words, references))):
             result.leave_undefined(metrics, "there is no reference with words in it")
             return
         if rouges := [metric for metric in metrics if metric.startswith("rouge")]:
@@ -206,11 +203,9 @@ def check_summary(summary: str, role: str) -> None:
     check_length(summary, role, MAX_SUMMARY_CHARACTERS)
 
 
-def reference_list(given: str | Sequence[str] | None) -> list[str]:
+def checked_references(given: str | Sequence[str] | None) -> list[str]:
     """No reference, one or several, as a list."""
-    return [given] if isinstance(given, str) else list(given or ())
-
-
-def check_references(references: Sequence[str]) -> None:
+    references = [given] if isinstance(given, str) else list(given or ())
     for reference in references:
         check_summary(reference, "reference")
+    return references

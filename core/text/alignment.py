@@ -82,7 +82,8 @@ def anchor(
     order = sorted(range(len(source)), key=lambda position: -gains[position])
     offers = {word: {p: gains[p] for p in order if alike(source[p], word)} for word in set(target)}
     positions = best_positions((offers[w] for w in target), article.sentence.tolist(), once=True)
-    return article.respell(zip(words, positions, strict=True))
+    placed = zip(words, positions, strict=True)
+    return [(word if at is None else article.words[at], at) for word, at in placed]
 
 
 def anchor_words(article: Article, scores: np.ndarray, typed: str) -> list[Content]:

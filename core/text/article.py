@@ -77,10 +77,6 @@ class Article:
         """The words at these source positions, as a draft's contents."""
         return [(self.words[position], position) for position in map(int, positions)]
 
-    def respell(self, draft: Iterable[Content]) -> list[Content]:
-        """The draft, with each word that has a source position as the article spells it."""
-        return [(word if at is None else self.words[at], at) for word, at in draft]
-
     def mask(self, positions: Iterable[int]) -> np.ndarray:
         mask = np.zeros(len(self), bool)
         mask[list(positions)] = True

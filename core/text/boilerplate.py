@@ -129,13 +129,8 @@ def find_boilerplate(text: str) -> list[Boilerplate]:
         kinds[:above] = [kind or "byline" for kind in kinds[:above]]
     first = kinds.index(None) if None in kinds else len(kinds)
     headed = "heading" in kinds[:first] or "aside" in kinds[:first]
-    above_byline = headed and "byline" in kinds[first + 1 : first + 3]
-    if (
-        above_byline
-        and None in kinds[first + 2 :]
-        and kinds[first + 1]
-        and _may_be_caption(said[first])
-    ):
+    above_byline = headed and "byline" in kinds[first + 1 : first + 3] and kinds[first + 1]
+    if above_byline and None in kinds[first + 2 :] and _may_be_caption(said[first]):
         kinds[first] = "standfirst"
     prose = sum(count_words(line) for line, kind in zip(said, kinds, strict=True) if not kind)
     loose = sum(count_words(s) for s, kind in zip(said, kinds, strict=True) if kind == "heading")

@@ -11,13 +11,12 @@ from core.text.korean.rules import Korean
 from core.text.korean.wording import KoreanWording
 from core.text.rules import Rules
 from core.text.wording import Wording
-from core.text.words import is_korean, word_set
+from core.text.words import LATIN_WORD, is_korean, word_set
 
 Language = Literal["en", "ko"]
 RULES: dict[Language, Rules] = {"en": English(), "ko": Korean()}
 WORDING: dict[Language, Wording] = {"en": EnglishWording(), "ko": KoreanWording()}
 
-_LATIN_WORD = regex.compile(r"\p{Latin}+")
 _OTHER_LETTER = regex.compile(r"[\p{L}--[\p{Latin}\p{Hangul}]]", regex.V1)
 _LETTER = regex.compile(r"\p{L}")
 _SHARED = word_set("a also am an as do he i in is me no on per so was we will")
@@ -29,11 +28,8 @@ def detect_language(text: str) -> Language:
 
 def language_warning(text: str, known: Language) -> str | None:
     """What to tell someone whose text a model of the language `known` can't read well."""
-    if (
-        in_other_script(text)
-        or detect_language(text) != known
-        or (known == "en" and _foreign(text))
-    ):
+    foreign = in_other_script(text) or (known == "en" and _foreign(text))
+    if foreign or detect_language(text) != known:
         return f"This model knows only {RULES[known].name}, and the text is in another language."
     return None
 
@@ -45,6 +41,6 @@ def in_other_script(text: str) -> bool:
 
 def _foreign(text: str) -> bool:
     """Whether it has too few of the function words that make up a third of English prose."""
-    words = _LATIN_WORD.findall(text.lower())
+    words = LATIN_WORD.findall(text.lower())
     telling = sum(word in FUNCTION_WORDS and word not in _SHARED for word in words)
     return len(words) >= 20 and telling < 0.08 * len(words)

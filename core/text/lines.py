@@ -22,15 +22,12 @@ def written_lines(text: str) -> list[slice]:
 
 def logical_lines(text: str) -> list[slice]:
     """The offsets of each line that isn't blank, or of each run of wrapped lines."""
-    found = list(_LINE.finditer(text))
-    width = wrap_width([line[0] for line in found])
-    lines = [slice(*line.span()) for line in found[:1]]
-    for before, line in pairwise(found):
-        adjacent = len(f"{text[before.end() : line.start()]} ".splitlines()) < 3
-        if adjacent and _runs_on(before[0], line[0], width):
-            lines[-1] = slice(lines[-1].start, line.end())
-        else:
-            lines.append(slice(*line.span()))
+    written = written_lines(text)
+    width, lines = wrap_width([text[line] for line in written]), written[:1]
+    for before, line in pairwise(written):
+        adjacent = len(f"{text[before.stop : line.start]} ".splitlines()) < 3
+        runs_on = adjacent and _runs_on(text[before], text[line], width)
+        lines.append(slice(lines.pop().start, line.stop) if runs_on else line)
     return lines
 
 

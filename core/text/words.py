@@ -39,7 +39,7 @@ _WORD = regex.compile(
 )
 _PLAIN = str.maketrans("‘’“”‐", "''\"\"-", "\u00ad")
 _HANGUL_WORD = regex.compile(r"\p{Hangul}+")
-_LATIN_WORD = regex.compile(r"\p{Latin}+")
+LATIN_WORD = regex.compile(r"\p{Latin}+")
 _ALPHANUMERIC = regex.compile(r"[\p{L}\p{N}]")
 
 
@@ -62,7 +62,7 @@ def is_mark(word: str) -> bool:
 
 def is_korean(text: str) -> bool:
     """Korean text borrows English terms freely, so a third of the words is enough."""
-    return 2 * len(_HANGUL_WORD.findall(text)) > len(_LATIN_WORD.findall(text))
+    return 2 * len(_HANGUL_WORD.findall(text)) > len(LATIN_WORD.findall(text))
 
 
 def count_words(text: str) -> int:

@@ -1,7 +1,7 @@
 """Names that the article doesn't give, or gives to someone else."""
 
 from collections.abc import Iterator
-from itertools import groupby, pairwise
+from itertools import groupby
 
 import regex
 
@@ -10,18 +10,11 @@ from core.text.alignment import Alignment
 from core.text.english import lexicon as english
 from core.text.english.rules import bare
 from core.text.prose import Prose, ProseWord
-from core.text.words import fold, word_set
+from core.text.words import fold
 
 _PARTS = regex.compile(r"[\p{L}\p{N}]+")
 _BRACKETED = regex.compile(r"\([^()]{1,40}\)")
 _PEOPLES = ("n", "an", "ian", "ese", "i", "ish", "ic")  # Syria, Syrian
-_TITLES = word_set("dr prof sir sen rep gov gen lt sgt col capt rev")
-# Capitalised only because they open a sentence.
-_OPENERS = word_set(
-    "police officials authorities experts people scientists researchers witnesses critics new"
-    " report reports study source sources video man woman men women several last next earlier"
-    " click later today yesterday one two three four five six seven eight nine ten former"
-)
 _SAYS = english.REPORTING_VERBS | {"who"}
 
 
@@ -40,7 +33,7 @@ def unsupported_names(found: Alignment) -> Iterator[Flag]:
                 continue
             first, last = strays[0], strays[-1]
             quoted = summary.quote(first, last)
-            if replaced := _replaced(found, first, last, known, bool(new)):
+            if replaced := _replaced(found, first, last, bool(new)):
                 message = f"The summary has {quoted} where the source sentence has {replaced}."
                 yield flag_words(found.summary, "unsupported_name", first, last, message)
             elif new and not (run == [sentence.start] and _merely_opens(summary, first)):
@@ -59,15 +52,12 @@ class _Known:
         self.parts = {part for word in plain for part in _PARTS.findall(word)}
         content = (word for word in article.words if word.name or word.content)
         self.initials = "".join(word.folded[0] if word.name else " " for word in content)
-        self.pairs = {
-            frozenset([a.key, b.key]) for a, b in pairwise(article.words) if a.name and b.name
-        }
 
     def has(self, word: ProseWord) -> bool:
         if word.morphemes:
             return all(m.form in self.joined for m in word.morphemes if m.tag in {"NNP", "SL"})
         plain = bare(word.folded)
-        if word.key in self.article.positions or plain in _TITLES:
+        if word.key in self.article.positions:
             return True
         if word.text.isupper() and len(plain) > 1 and plain in self.initials:
             return True
@@ -104,7 +94,7 @@ def _in_main_source(found: Alignment, i: int) -> bool:
     return position is not None and position in found.sources(sentence)[0]
 
 
-def _replaced(found: Alignment, first: int, last: int, known: _Known, new: bool) -> str | None:
+def _replaced(found: Alignment, first: int, last: int, new: bool) -> str | None:
     """The name that the source has in this place, quoted, if it is another."""
     slot = found.slot(first, last)
     if not slot or len(slot) > 4 or found.copied(found.summary.sentence_of(first)) < 0.6:
@@ -118,9 +108,8 @@ def _replaced(found: Alignment, first: int, last: int, known: _Known, new: bool)
         uses = found.article.positions[theirs[0].key]
         capitals = [position for position in uses if found.article.words[position].name]
         common = len(slot) == 1 and all(map(found.article.opens, capitals))
-        same = (a.key in b.key or {a.key, b.key} in known.pairs for a in ours for b in theirs)
         initials = "".join(word.folded[0] for word in theirs) == bare(ours[0].folded)
-        if common or initials or any(same):  # "Helen" for "Varga"
+        if common or initials or any(a.key in b.key for a in ours for b in theirs):
             return None
     return found.article.quote(slot[0], slot[-1])
 
@@ -130,9 +119,7 @@ def _merely_opens(summary: Prose, i: int) -> bool:
     word, after = summary.words[i], summary.following(i)
     if word.morphemes or not word.text[1:].islower():
         return False
-    if word.folded in _OPENERS or word.folded.endswith(("ing", "ed", "ly")):
-        return True
-    singular = after is not None and after.folded in {"is", "was", "has", "says"}
-    if word.folded.endswith("s") and not word.folded.endswith("'s"):
-        return not singular
-    return not (word.folded.endswith("'s") or (after is not None and after.folded in _SAYS))
+    verb = after.folded if after else ""
+    if word.folded.endswith("s"):  # a plural, unless it is a possessive or its verb is singular
+        return not word.folded.endswith("'s") and verb not in {"is", "was", "has", "says"}
+    return verb not in _SAYS

@@ -6,7 +6,6 @@ from core.inspection.flags.kinds import Flag, flag_words
 from core.text.alignment import Alignment
 from core.text.prose import Prose, ProseWord
 from core.text.rules import NOT
-from core.text.words import word_set
 
 REACH = 4  # words over which a negation is taken to act
 MIN_COPIED = 0.5  # of a sentence, for it to have a source at all
@@ -16,7 +15,6 @@ _IMPLIED = tuple(
     "deny deni refus fail declin reject unab unlik unclear unknown unaware unhurt uninjur unharm"
     " lack ban bar stop yet 불가 금지 거부 부족 곤란 어렵".split()
 )
-_GOVERNING = word_set("mean say think believe true suggest prove show clear")
 
 
 def negations(found: Alignment) -> Iterator[Flag]:
@@ -45,16 +43,10 @@ def _added(found: Alignment, sentence: range, matches: list[tuple[int, int]]) ->
             backed = any(left < position < right for position in theirs)
         else:  # reworded: it is enough that the source has as many
             backed = len(theirs) >= len(ours)
-        if not backed and not _same_as_source(found, i):
+        if not backed:
             there = _around(article, matches[-1][1] if right is None else right)
             message = f"{summary.quote(i, i)} is not in the source sentence, which has {there}."
             yield flag_words(found.summary, "negation", i, i, message)
-
-
-def _same_as_source(found: Alignment, i: int) -> bool:
-    """Whether the negation was copied together with a neighbour."""
-    position, beside = found.positions[i], found.positions[max(0, i - 1) : i + 2]
-    return position is not None and (position - 1 in beside or position + 1 in beside)
 
 
 def _lost(found: Alignment, sentence: range, matches: list[tuple[int, int]]) -> Iterator[Flag]:
@@ -83,16 +75,11 @@ def _scope_kept(article: Prose, position: int, kept: dict[int, int]) -> int | No
         head = next((p for p in after if article.words[p].content or article.words[p].marks), None)
         if head in kept:
             return kept[head]
-        if head is not None and article.words[head].folded in _GOVERNING and head + 2 in kept:
-            return kept[head + 2]  # "That doesn't mean that …"
     # What it denied may have been reworded, or be no content word: "did not go", "went".
     left = next((p for p in (position - 1, position - 2) if p in kept and p in source), None)
     right = next((p for p in after[:2] if p in kept), None)
-    if left is None:
-        opening = position == source.start and right == position + 1
-        return kept[right] if right is not None and opening else None
-    if right is None:
-        return kept[left] if left == position - 1 and not after else None
+    if left is None or right is None:
+        return None
     reworded = kept[right] - kept[left] > 1
     return kept[right] if reworded or (right == position + 1 and not word.marks) else None
 

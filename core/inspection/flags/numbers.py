@@ -62,18 +62,9 @@ def unsupported_numbers(found: Alignment) -> Iterator[Flag]:
             there = found.article.quote(slot[0], slot[-1])
             message = f"The summary has {quoted} where the source sentence has {there}."
             yield flag_words(found.summary, "unsupported_number", first, last, message)
-        elif not positions and not _copied(found, first, last):
+        elif not positions:
             message = f"The number {quoted} is not in the article."
             yield flag_words(found.summary, "unsupported_number", first, last, message)
-
-
-def _copied(found: Alignment, first: int, last: int) -> bool:
-    """Whether the article spells it so, as where "5 million" has lost its scale."""
-    positions = found.positions[first : last + 1]
-    return all(
-        position is not None and found.article.words[position].folded == word.folded
-        for position, word in zip(positions, found.summary.words[first:], strict=False)
-    ) and (first == last or positions[-1] == (positions[0] or 0) + last - first)
 
 
 def _numbers(prose: Prose) -> Iterator[Number]:

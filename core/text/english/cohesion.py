@@ -5,7 +5,7 @@ Names are told by their capitals, so those rules do nothing on a lower-cased cor
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, groupby
+from itertools import accumulate
 
 import regex
 
@@ -140,15 +140,17 @@ class _Names:
             plain = i == sentence.start and word in self.common
             return self.spelled[i][0].isupper() and not plain
 
-        for named, group in groupby(sentence, is_name):
-            start = None
-            for i in group if named else ():
-                start = i if start is None else start
-                if self.spelled[i].endswith(("'s", "’s")) or not (
-                    i + 1 in sentence and is_name(i + 1)
-                ):
-                    yield range(start, i + 1)
-                    start = None
+        start = sentence.start
+        for i in sentence:
+            if not is_name(i):
+                start = i + 1
+            elif (
+                self.spelled[i].endswith(("'s", "’s"))
+                or i + 1 not in sentence
+                or not is_name(i + 1)
+            ):
+                yield range(start, i + 1)
+                start = i + 1
 
     def _short_names(self, run: range) -> Iterator[str]:
         if len(run) < 2:
@@ -207,14 +209,8 @@ def _pointers(
     elif flaw == Flaw.ANAPHORIC or _COMPARING.search(" ".join(words[i] for i in spoken[:12])):
         yield Dependency(sentence, (before,))
     elif pointing := [i for i in unquoted if words[i] in PERSONAL | _IMPERSONAL]:
-        at = pointing[0]
-        things = (i for i in range(sentence.start, at) if words[i] in {"a", "an", "the"})
-        alone = not any(names.spelled[i + 1].islower() for i in things)
-        reports = words[at - 1] in en.REPORTING_VERBS  # "Elm Corp announced it would"
-        if words[at] == "it" and words[at - 1].endswith("ed") and alone and not reports:
-            yield Dependency(one_word(at), (before,))
         # Its antecedent may be in the sentence, but it had better not open a summary.
-        yield Dependency(one_word(at), (range(sentence.start),), sure=False)
+        yield Dependency(one_word(pointing[0]), (range(sentence.start),), sure=False)
 
 
 def _unquoted(words: Sequence[str], sentence: range) -> list[int]:

@@ -86,12 +86,8 @@ def is_content(word: str | None) -> bool:
     return word is not None and not is_mark(word) and word not in FUNCTION_WORDS
 
 
-def is_contracted_not(word: str) -> bool:
-    return word.endswith("n't")
-
-
 def is_negation(word: str) -> bool:
-    return word in NEGATIONS or is_contracted_not(word)
+    return word in NEGATIONS or word.endswith("n't")
 
 
 def stem(word: str) -> str:

@@ -1,22 +1,14 @@
 """English, read from closed word classes and a stemmer."""
 
 import unicodedata
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Iterator, Sequence
 
 import regex
 
-from core.text.clauses import Flaw, Reading
+from core.text.clauses import Clause, Flaw, Reading
+from core.text.english import lexicon as en
 from core.text.english.clauses import read_sentence
 from core.text.english.cohesion import definitions, find_dependencies
-from core.text.english.lexicon import (
-    FUNCTION_WORDS,
-    is_content,
-    is_contracted_not,
-    is_negation,
-    rouge_tokens,
-    stem,
-    stems,
-)
 from core.text.rules import NOT, Lexeme, Parse
 from core.text.words import Word, fold, is_mark, split_words
 
@@ -32,19 +24,18 @@ class English:
 
     def parse(self, words: Sequence[Word], sentences: Sequence[range]) -> Parse:
         folded = [fold(word.text) for word in words]
-        content = list(map(is_content, folded))
-        readings = [read_sentence(folded[s.start : s.stop]) for s in sentences]
         spelled = [word.text for word in words]
-        defined = {position - 1 for position in definitions(spelled).values()}
-        readings = [
-            _with_definitions(reading, sentence, defined)
-            for reading, sentence in zip(
-                _with_speakers(folded, sentences, readings), sentences, strict=True
-            )
-        ]
+        brackets = {position - 1 for position in definitions(spelled).values()}
+        readings = [read_sentence(folded[s.start : s.stop]) for s in sentences]
+        for (clauses, *_), sentence in zip(readings, sentences, strict=True):
+            for i, (start, stop, _) in enumerate(clauses):
+                if start and sentence.start + start in brackets:  # "Flood Board (RFB)" may stay
+                    clauses[i] = Clause(start, stop, aside=False)
+        readings = list(_with_speakers(folded, sentences, readings))
         flaws = [reading.flaw for reading in readings]
         dependencies = find_dependencies(spelled, folded, sentences, flaws)
-        return Parse(list(map(stems, folded)), content, readings, dependencies)
+        units, content = list(map(en.stems, folded)), list(map(en.is_content, folded))
+        return Parse(units, content, readings, dependencies)
 
     def lexemes(self, words: Sequence[Word]) -> list[Lexeme]:
         """Any capitalised content word is a name, also one that opens its sentence."""
@@ -58,25 +49,14 @@ class English:
             spelled = fold(word.text)
             plain = _CLITIC.sub("", spelled)
             empty = is_mark(plain) or (len(plain) == 1 and plain.isascii() and plain.isalpha())
-            if empty or is_contracted_not(spelled) or {spelled, plain} & FUNCTION_WORDS:
+            if empty or spelled.endswith("n't") or {spelled, plain} & en.FUNCTION_WORDS:
                 joins = False
                 continue
             yield Word(plain, word.start, word.end - len(spelled) + len(plain)), joins
             joins = plain == spelled
 
     def rouge_tokens(self, sentence: str) -> list[str]:
-        return rouge_tokens(sentence)
-
-
-def _with_definitions(reading: Reading, sentence: range, brackets: Set[int]) -> Reading:
-    """Let a summary keep a bracket that defines a short form, as in "Flood Board (RFB)"."""
-    clauses = [
-        clause._replace(aside=False)
-        if sentence.start + clause.start in brackets and clause.start
-        else clause
-        for clause in reading.clauses
-    ]
-    return reading._replace(clauses=clauses)
+        return en.rouge_tokens(sentence)
 
 
 def _with_speakers(
@@ -102,10 +82,10 @@ def bare(folded: str) -> str:
 
 
 def _lexeme(text: str, before: str, folded: str, after: str) -> Lexeme:
-    negates = is_negation(folded) or folded in _OTHER_NEGATIONS
+    negates = en.is_negation(folded) or folded in _OTHER_NEGATIONS
     if negates and after not in _NOT_NEGATING.get(folded, ()) and (before, folded) != ("or", "not"):
         return Lexeme(NOT)
     plain = bare(folded)
     acronym = len(plain) > 1 and text.isupper() and plain in {"us", "who", "it"}
-    content = acronym or not {folded, plain} & FUNCTION_WORDS
-    return Lexeme(stem(plain) or plain, content, content and text[0].isupper())
+    content = acronym or not {folded, plain} & en.FUNCTION_WORDS
+    return Lexeme(en.stem(plain) or plain, content, content and text[0].isupper())

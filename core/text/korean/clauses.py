@@ -34,7 +34,6 @@ _GOVERNING = word_set("위하 통하 따르 맞 앞두 바탕")  # "…을 위�
 _HEDGES = re.compile(
     r"따르면|경우|[으다하되]면\b|않|없|아니|못[하했]|부인|주장|추정|전망|예상|의혹|소문|조건|전제"
 )
-_COURTESIES = ("감사드", "감사합", "고맙습", "안녕하", "죄송합")
 _DATE = re.compile(r"지난|오는|오늘|이날|올해|오전|오후|\d+(?:년|월|일|시|분)")
 _NUMBERING = re.compile(r"\d{1,2}|[가나다라마바사]")
 
@@ -61,8 +60,6 @@ def _flaw(words: Sequence[str], parts: Sequence[Sequence[Morpheme]]) -> Flaw:
         return Flaw.BROKEN
     final = spoken[-1][-1].tag == "EF" or spoken[-1][-1].form.endswith("요")
     if not final or words[-1] not in {".", "!"} or "다음과" in words[-4:]:
-        return Flaw.BROKEN
-    if words[-2].startswith(_COURTESIES):
         return Flaw.BROKEN
     return Flaw.ANAPHORIC if words[0] in _POINTERS else Flaw.NONE
 

@@ -14,9 +14,6 @@ from core.text.korean.clauses import find_subject
 from core.text.rules import Morpheme
 from core.text.words import word_set
 
-_TOPICAL = word_set(
-    "이번 이날 해당 당시 본"
-)  # they point at the article's topic, not at a sentence
 _POINTING = regex.compile(
     r"^(?:이|그|같은|반면|대신|나머지|또 다른|이후"
     r"|그러자|그러면|그렇게|이렇게|이처럼|이런|그런"
@@ -48,8 +45,7 @@ def find_dependencies(
         aside = {sentence.start + i for c in reading.clauses if c.aside for i in range(*c[:2])}
         spoken = [i for i in sentence if parts[i] and i not in aside]
         subject = find_subject([parts[i] for i in spoken])
-        quoted = bool(before) and words[before[-1]] in {'"', "”"}  # it may only comment on that
-        if spoken and (sentence.start > first.start or (quoted and subject is None)):
+        if spoken and sentence.start > first.start:
             opening = " ".join(words[i] for i in spoken[:6])
             titled = len(spoken) > 1 and _is_surname(words, parts, spoken[0])
             points = _POINTING.search(opening) and not titled and not opening.startswith("이 사건")
@@ -59,8 +55,6 @@ def find_dependencies(
                 dependencies.append(
                     Dependency(sentence, (before,), topical=reading.flaw != Flaw.ANAPHORIC)
                 )
-            elif not _TOPICAL.isdisjoint(words[i] for i in spoken[:3]):
-                dependencies.append(Dependency(sentence, (first,), topical=True))
             elif not titled and not _is_named([parts[i] for i in spoken[: subject + 1]]):
                 noun = _noun(parts[spoken[subject]])
                 dependencies.append(

@@ -11,7 +11,7 @@ from app.tabs.inspect import example
 from app.tabs.summarize.examples import recorded_examples
 from core.editing.trace import Trace
 from core.errors import InputError, ModelUnavailable
-from core.evaluation.differences import compare_runs, word_difference
+from core.evaluation.differences import compare_runs, pair_rows
 from core.inspection.blame import assign_blame
 from core.inspection.fates import Changed, fates
 from core.inspection.flags import find_flags
@@ -181,7 +181,9 @@ def test_runs_pair_by_article_and_put_the_largest_difference_first():
     assert (found.means["rouge1"].mean, found.unpaired) == (2, (1, 0))
     with pytest.raises(InputError, match="no article in common"):
         compare_runs(first[:1], second[1:])
-    assert word_difference("A red boat sank.", "a boat sank fast.")[:2] == ([(2, 5)], [(12, 16)])
+    first[0].summary, second[0].summary = "A red boat sank.", "a boat sank fast."
+    pair = pair_rows(first[0], second[0])
+    assert (pair.only_first, pair.only_second) == ([(2, 5)], [(12, 16)])
 
 
 def test_rows_of_one_article_pair_by_id_and_a_what_if_with_none():

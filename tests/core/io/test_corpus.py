@@ -7,7 +7,7 @@ import random
 import pytest
 
 from core.errors import InputError
-from core.io.corpus import load_corpus, read_corpus
+from core.io.corpus import load_corpus
 from core.io.rows import Row
 
 RECORDS = [
@@ -36,7 +36,7 @@ def read(tmp_path):
     def read(name, text, encoding="utf-8"):
         data = text.encode(encoding)
         (tmp_path / name).write_bytes(gzip.compress(data) if name.endswith(".gz") else data)
-        return read_corpus(tmp_path / name)
+        return load_corpus(tmp_path / name, {}).rows
 
     return read
 
@@ -111,7 +111,7 @@ def test_several_references_and_own_columns_in_every_format(tmp_path, name):
     else:
         write = {".csv": frame.to_csv, ".xlsx": frame.to_excel, ".parquet": frame.to_parquet}
         write[path.suffix](path, index=False)
-    [row] = read_corpus(path)
+    [row] = load_corpus(path, {}).rows
     assert (row.summary, row.references, row.columns) == (several[0], several, {"genre": "food"})
 
 

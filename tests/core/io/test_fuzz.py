@@ -20,7 +20,7 @@ from core.errors import InputError
 from core.evaluation.differences import compare_runs
 from core.inspection.history import histories, summary_spans
 from core.inspection.runs import read_run, run_csv
-from core.io.corpus import read_corpus
+from core.io.corpus import load_corpus
 from core.io.trace_file import read_trace
 from core.model.config import CONFIG_FILE, AnchoredConfig, read_config
 from core.paths import CHECKPOINTS
@@ -105,6 +105,10 @@ def read(tmp_path):
             return None
 
     return read
+
+
+def read_corpus(path):
+    return load_corpus(path, {}).rows
 
 
 def check_rows(rows):
