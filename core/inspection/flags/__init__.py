@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from core.editing.trace import Trace
 from core.errors import ModelUnavailable
 from core.inspection.flags.boilerplate import boilerplate
-from core.inspection.flags.critic import criticised
+from core.inspection.flags.critic import criticised, vouched_for
 from core.inspection.flags.cut_off import cut_off
 from core.inspection.flags.editing import lost_keywords, not_converged
 from core.inspection.flags.introductions import missing_introductions
@@ -38,11 +38,13 @@ def find_flags(
     """
     found, notes = align(text, summary), []
     flags = [flag for rule in _RULES for flag in rule(found)]
-    flags += _unsupported_claims(found, claims)
+    sound: list[range] = []
     try:
+        sound = vouched_for(found, claims)
         flags += criticised(found, claims, trace)
     except ModelUnavailable as error:
         notes.append(f"Grammar and meaning were not checked. {error}")
+    flags += _unsupported_claims(found, claims, sound)
     if not count_words(summary):
         flags.append(Flag(kind="empty", start=0, end=len(summary), message=MEANINGS["empty"]))
     if trace is not None:
@@ -51,9 +53,12 @@ def find_flags(
     return [distinct[key] for key in sorted(distinct)], notes
 
 
-def _unsupported_claims(found: Alignment, claims: Sequence[Claim]) -> Iterator[Flag]:
+def _unsupported_claims(
+    found: Alignment, claims: Sequence[Claim], sound: Sequence[range]
+) -> Iterator[Flag]:
+    """The entailment model doubts many true rewordings, so the critic can overrule it."""
     for sentence, claim in zip(found.summary.sentences, claims, strict=False):
-        if not claim.supported:
+        if not claim.supported and sentence not in sound:
             message = "Nothing in the article supports this sentence."
             if sources := found.sources(sentence):
                 nearest = found.article.quote(sources[0].start, sources[0][-1], most=25)

@@ -1,6 +1,6 @@
 """The sentences that the critic finds ungrammatical, or changed in meaning."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from core.editing.trace import Trace
@@ -18,24 +18,27 @@ from core.text.words import is_mark, split_words
 
 # A flag accuses, where the editor's check only asks for another draft, so it takes more doubt.
 SOUND = 0.5  # the probability of "ok" from which a sentence passes
-FAULTS: dict[str, tuple[Kind, str]] = {  # by the critic's label
-    "broken": ("ungrammatical", "is garbled or incomplete"),
-    "false": ("changed_meaning", "changes the meaning of its source"),
+FAULTS: dict[str, tuple[float, Kind, str]] = {  # by label, and from which probability of it
+    "broken": (0.5, "ungrammatical", "is garbled or incomplete"),
+    "false": (0.9, "changed_meaning", "changes the meaning of its source"),
 }
+
+Labels = dict[str, float]  # the probability of each
+Judge = Callable[[str], Labels]  # of a sentence, against one source
+
+
+def vouched_for(found: Alignment, claims: Sequence[Claim]) -> list[range]:
+    """The sentences that the critic reads and passes."""
+    return [s for s, _, labels, _ in _judged(found, claims) if labels["ok"] >= SOUND]
 
 
 def criticised(found: Alignment, claims: Sequence[Claim], trace: Trace | None) -> Iterator[Flag]:
-    """Each sentence is judged against its claim's passages. With steps, a flag names its edit."""
-    article, summary = found.article, found.summary
-    for sentence, claim in zip(summary.sentences, claims, strict=False):
-        passages = [article.text[start:end] for start, end in claim.passages]
-        said = summary.said(sentence)
-        if not passages or _unpunctuated(said) in map(_unpunctuated, passages):
+    """It takes less doubt where the entailment model doubts too. A trace names the edit."""
+    summary = found.summary
+    for sentence, claim, labels, judge in _judged(found, claims):
+        least, kind, fault = FAULTS[label := max(FAULTS, key=labels.__getitem__)]
+        if labels[label] < (least if claim.supported else SOUND):
             continue
-        judge = partial(_judge, article.language, " ".join(passages))
-        if (labels := judge(said))["ok"] >= SOUND:
-            continue
-        kind, fault = FAULTS[max(FAULTS, key=labels.__getitem__)]
         message = f"{summary.quote(sentence[0], sentence[-1], most=6)} {fault}."
         flag = flag_words(summary, kind, sentence[0], sentence[-1], message)
         if trace is not None and trace.steps:
@@ -48,8 +51,21 @@ def criticised(found: Alignment, claims: Sequence[Claim], trace: Trace | None) -
         yield flag
 
 
+def _judged(
+    found: Alignment, claims: Sequence[Claim]
+) -> Iterator[tuple[range, Claim, Labels, Judge]]:
+    """Each sentence that is no copy is judged against its claim's passages."""
+    article, summary = found.article, found.summary
+    for sentence, claim in zip(summary.sentences, claims, strict=False):
+        passages = [article.text[start:end] for start, end in claim.passages]
+        said = summary.said(sentence)
+        if passages and _unpunctuated(said) not in map(_unpunctuated, passages):
+            judge = partial(_judge, article.language, " ".join(passages))
+            yield sentence, claim, judge(said), judge
+
+
 @recent(256)
-def _judge(language: Language, source: str, draft: str) -> dict[str, float]:
+def _judge(language: Language, source: str, draft: str) -> Labels:
     if not (CHECKPOINTS / (name := f"{language}-critic")).is_dir():
         raise ModelUnavailable(f"There is no checkpoint {name}.")
     from core.model.critic import load_critic
@@ -58,7 +74,8 @@ def _judge(language: Language, source: str, draft: str) -> dict[str, float]:
 
 
 def _words(text: str) -> list[str]:
-    return [plain(word.text) for word in split_words(normalized(text))]
+    """Many systems write in the Penn Treebank's tokens, where a pound sign is "#"."""
+    return [plain(word.text) for word in split_words(normalized(text).replace("#", "£"))]
 
 
 def _unpunctuated(text: str) -> list[str]:
