@@ -32,7 +32,7 @@ def detokenize(
         if inside and _opened(article, source) and is_common(text):
             text = text.lower()
         pieces.append(text[0].upper() + text[1:] if capital else text)
-        opening = (text in STOPS and _ends(article, source)) or (opening and is_mark(text))
+        opening = (text[-1] in STOPS and _ends(article, source)) or (opening and is_mark(text))
     return "".join(pieces).replace(TAIL, "")
 
 
@@ -58,7 +58,7 @@ def _ends(article: Article, source: int | None) -> bool:
     """Whether a stop ends its sentence, unlike that of "Rs. 40" or "Yahoo! shares"."""
     if source is None:
         return True
-    rest = slice(source, article.sentences[article.sentence[source]].stop)
+    rest = slice(source + 1, article.sentences[article.sentence[source]].stop)
     return all(map(is_mark, article.words[rest]))
 
 

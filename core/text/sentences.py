@@ -12,7 +12,7 @@ import regex
 import sentencex
 
 from core.text.clauses import balanced
-from core.text.english.lexicon import FUNCTION_WORDS
+from core.text.english.lexicon import CALENDAR, FUNCTION_WORDS
 from core.text.korean.analyser import sentence_starts
 from core.text.lines import logical_lines, written_lines
 from core.text.words import STOPS, Word, is_korean, is_mark, split_words
@@ -24,6 +24,7 @@ _BRACKET = 40  # words and marks; a longer one was probably never closed
 STRAIGHT_QUOTES = frozenset("\"'")
 _CLOSERS = frozenset([")", "]", "”", "’", "''", "」", "』"])
 _ENCLOSING = regex.compile(r"[\"“”‘()\[\]]|(?<!\w)['’]|['’](?!\w)|\s")
+_ZONES = ("Eastern", "Central", "Pacific")
 _CONTEXT = 6  # words on each side of a stop that sentencex is shown
 
 
@@ -73,8 +74,17 @@ def _english_starts(text: str, words: Sequence[Word], punctuated: bool) -> Itera
             yield i
     for i, (before, word) in enumerate(pairwise(words), 1):  # "... left the U.S. The next day"
         abbreviated = before.text.endswith(".") and before.text != "."
-        if abbreviated and _opens_sentence(word.text) and _ends_sentence(text, words, i - 1, i):
+        plain = abbreviated and _opens_sentence(word.text)
+        timed = before.text in ("a.m.", "p.m.") and _opens_after_time(words[i : i + 2])
+        if timed or (plain and _ends_sentence(text, words, i - 1, i)):
             yield i
+
+
+def _opens_after_time(words: Sequence[Word]) -> bool:
+    """As in "9 p.m. Winds rose", and not in "9 p.m. Monday" or "9 p.m. London time"."""
+    first, second = words[0].text, words[-1].text
+    dated = first.lower().removesuffix("s") in CALENDAR or first in _ZONES or second == "time"
+    return first.istitle() and first.isalpha() and second.islower() and not dated
 
 
 def _opens_sentence(word: str) -> bool:

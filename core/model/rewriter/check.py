@@ -16,10 +16,12 @@ from core.model.rewriter.policy import Decoder, RewriterPolicy, Steering
 from core.model.rewriter.routes import LENGTH_BIAS
 from core.text.clauses import balanced
 from core.text.wording import plain
+from core.text.words import STOPS
 
 CAREFUL_BIAS = 2.0  # toward keeping each word, in the last try
 REASONS = {"broken": "is ungrammatical", "false": "changes the meaning"}  # by the critic's label
 OPEN_QUOTATION = "leaves a quotation or a bracket open"
+NO_STOP = "has lost its full stop"
 
 Speller = Callable[[Sequence[Content]], str]  # a draft as prose
 
@@ -106,12 +108,19 @@ def _checked(
     source = sentence.passage.support(words)
     if balanced(source) and not balanced(words):
         checked.refused = OPEN_QUOTATION
+    elif _stopped(source) and not _stopped(words):
+        checked.refused = NO_STOP
+    if checked.refused:
         return checked
     labels = critic.judge(source, words)
     checked.probability = round(labels["ok"], 3)
     if labels["ok"] < critic.config.threshold:
         checked.refused = REASONS[max(REASONS, key=labels.__getitem__)]
     return checked
+
+
+def _stopped(words: Sequence[str]) -> bool:
+    return "".join(words).rstrip("\"')]").endswith(tuple(STOPS))
 
 
 def _words(draft: Sequence[Content]) -> tuple[str, ...]:

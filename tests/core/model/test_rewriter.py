@@ -12,7 +12,7 @@ from core.editing.loop import refine_batch
 from core.evaluation.figures import summary_figures
 from core.inspection.inspection import resume
 from core.model.rewriter.body import Query
-from core.model.rewriter.check import REASONS
+from core.model.rewriter.check import NO_STOP, REASONS
 from core.model.rewriter.layout import Layout
 from core.model.rewriter.model import FORCED, GATHERED, group_tokens
 from core.model.rewriter.passage import Item, Passages
@@ -269,3 +269,14 @@ def test_a_draft_is_held_against_the_names_that_it_borrows():
     passage = passage_of("Judge Ada Vane sat in Skerrow. Vane heard a thief. She jailed him.", 2)
     assert passage.support(["she", "jails", "him"]) == "she jailed him .".split()
     assert "ada" in passage.support(["ada", "jailed", "him"])
+
+
+def test_a_sentence_that_ends_on_an_abbreviation_keeps_a_stop_before_the_next(
+    rewriter, monkeypatch
+):
+    judged_by(monkeypatch, rewriter, lambda _: 1)
+    text = "Both engines of the ferry failed shortly after 9 p.m. Winds pushed it onto a sandbank."
+    trace = rewriter.summarize(text, Settings(words=30, ban="p.m."))
+    drafts = [draft for check in trace.checks for draft in check.drafts]
+    assert all(draft.text.endswith(".") or draft.refused == NO_STOP for draft in drafts)
+    assert ". Winds" in rewriter.summarize(text, Settings(words=30)).summary

@@ -61,6 +61,7 @@ def test_words_lose_no_letter_and_sentences_no_word(text):
     "expected",
     [
         ["Gov. Ide met Lt. Col. Oke at 5 p.m. Monday.", '"Why?" he asked.', "She left the U.S."],
+        ["It failed at 9 p.m.", "Winds rose at 10 p.m. Oslo time, or 4 p.m. Eastern on Monday."],
         ['he said " no more . "', '" why ? "', "it rained ."],
         ["그 판결(대법원 1995. 1. 2. 선고. 참조)은 옳다.", "He left (it was late.)", "We stayed."],
         ["Fares rose by .5 percent to Rs. 40 on Sep. 2.", "Asst. Prof. Ide objected."],
