@@ -77,8 +77,8 @@ export const actions = ({ answer: { traces: [oracle] } }, { controls, tell, watc
     const label = `${inHand() ? "Move here" : "Open a placeholder"}, ${where}`;
     const place = () => (at === held || at === held + 1 ? hold(-1) : commit("move", held, at));
     const onclick = () => (inHand() ? place() : commit("open", at));
-    const [op, sign] = inHand() ? ["reposition", "▾"] : ["placeholder", "+"];
-    return h("button.ln-gap.ui-coloured", { "aria-label": label, "data-op": op, onclick }, sign);
+    const op = inHand() ? "reposition" : "placeholder";
+    return h("button.ln-gap.ui-coloured", { "aria-label": label, "data-op": op, onclick });
   }
 
   function piece({ id, text, op = "" }, i) {

@@ -123,6 +123,8 @@ def lecture(
     first, *articles = [row.text for turn in turns for row in turn][: visitors + 1]
     with classroom(len(articles)) as room:
         files = _watch_browser(room, first)
+        for text in {detect_language(text): text for text in SHORT}.values():
+            room.summarize(room.visitors[0], text)  # so that the class finds its models loaded
 
         def open_page(visitor: Visitor) -> None:
             for file in files:
