@@ -61,10 +61,11 @@ def load_in_background(*names: str, after: float = 0) -> None:
 
     def attempt() -> None:
         time.sleep(after)
-        for name in filter(editors().get, names):
+        offered = editors()
+        for name in filter(offered.get, names):
             try:
                 load(name)
-                if isinstance(config := editors()[name], RewriterConfig):
+                if isinstance(config := offered[name], RewriterConfig):
                     from core.model.critic import load_critic
 
                     load_critic(config.critic)

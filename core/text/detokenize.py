@@ -32,7 +32,7 @@ def detokenize(
         if inside and _opened(article, source) and is_common(text):
             text = text.lower()
         pieces.append(text[0].upper() + text[1:] if capital else text)
-        opening = (text[-1] in STOPS and _ends(article, source)) or (opening and is_mark(text))
+        opening = (text[-1:] in STOPS and _ends(article, source)) or (opening and is_mark(text))
     return "".join(pieces).replace(TAIL, "")
 
 

@@ -37,6 +37,7 @@ from tools.browser import chromium
 
 ARTICLES = [example.text for example in EXAMPLES]
 SHORT = [" ".join(article.split()[:40]) for article in ARTICLES]
+SHORT_IN = {detect_language(text): text for text in SHORT}  # one in each language
 
 Visitors = Annotated[int, typer.Option(min=1, max=CAPACITY)]
 
@@ -123,7 +124,7 @@ def lecture(
     first, *articles = [row.text for turn in turns for row in turn][: visitors + 1]
     with classroom(len(articles)) as room:
         files = _watch_browser(room, first)
-        for text in {detect_language(text): text for text in SHORT}.values():
+        for text in SHORT_IN.values():
             room.summarize(room.visitors[0], text)  # so that the class finds its models loaded
 
         def open_page(visitor: Visitor) -> None:
@@ -154,9 +155,8 @@ def lecture(
 
 def _load_every_model(room: Classroom) -> None:
     """Each is compared with a reference, so that every metric's model is loaded too."""
-    texts = {detect_language(text): text for text in SHORT}
     for name, config in catalogue.editors().items():
-        text = texts[config.language]
+        text = SHORT_IN[config.language]
         for row in room.visitors[0].call("compare", text, name, text):
             if "unavailable" in row:
                 raise Refused(row["unavailable"])

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, cast
 
 from app.server import models
 from core.editing.trace import Trace
-from core.inspection.flags.critic import criticised
+from core.inspection.flags.critic import criticised, verdicts
 from core.metrics.faithfulness import Claim
 from core.summarizers.base import Settings, check_text
 from core.summarizers.catalogue import DEFAULTS
@@ -40,5 +40,6 @@ def judged(trace: Trace) -> Trace:
         start, end = found.summary.span(sentence)
         passages = sorted(map(found.article.span, found.sources(sentence)))
         claims.append(Claim(start=start, end=end, score=0, supported=False, passages=passages))
-    trace.notes += [f"The critic finds that {f.message}" for f in criticised(found, claims, None)]
+    flags = criticised(found, list(verdicts(found, claims)), None)
+    trace.notes += [f"The critic finds that {flag.message}" for flag in flags]
     return trace

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from core.editing.trace import Trace
 from core.errors import ModelUnavailable
 from core.inspection.flags.boilerplate import boilerplate
-from core.inspection.flags.critic import criticised, vouched_for
+from core.inspection.flags.critic import Verdict, criticised, verdicts
 from core.inspection.flags.cut_off import cut_off
 from core.inspection.flags.editing import lost_keywords, not_converged
 from core.inspection.flags.introductions import missing_introductions
@@ -38,13 +38,13 @@ def find_flags(
     """
     found, notes = align(text, summary), []
     flags = [flag for rule in _RULES for flag in rule(found)]
-    sound: list[range] = []
+    judged: list[Verdict] = []
     try:
-        sound = vouched_for(found, claims)
-        flags += criticised(found, claims, trace)
+        judged = list(verdicts(found, claims))
+        flags += criticised(found, judged, trace)
     except ModelUnavailable as error:
         notes.append(f"Grammar and meaning were not checked. {error}")
-    flags += _unsupported_claims(found, claims, sound)
+    flags += _unsupported_claims(found, claims, [each.sentence for each in judged if each.sound])
     if not count_words(summary):
         flags.append(Flag(kind="empty", start=0, end=len(summary), message=MEANINGS["empty"]))
     if trace is not None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from typing import NamedTuple
 
 from core.editing.trace import Trace
 from core.errors import ModelUnavailable
@@ -27,15 +28,32 @@ Labels = dict[str, float]  # the probability of each
 Judge = Callable[[str], Labels]  # of a sentence, against one source
 
 
-def vouched_for(found: Alignment, claims: Sequence[Claim]) -> list[range]:
-    """The sentences that the critic reads and passes."""
-    return [s for s, _, labels, _ in _judged(found, claims) if labels["ok"] >= SOUND]
+class Verdict(NamedTuple):
+    sentence: range
+    claim: Claim
+    labels: Labels
+    judge: Judge  # for other wordings of the sentence
+
+    @property
+    def sound(self) -> bool:
+        return self.labels["ok"] >= SOUND
 
 
-def criticised(found: Alignment, claims: Sequence[Claim], trace: Trace | None) -> Iterator[Flag]:
+def verdicts(found: Alignment, claims: Sequence[Claim]) -> Iterator[Verdict]:
+    """Each sentence that is no copy is judged against its claim's passages."""
+    article, summary = found.article, found.summary
+    for sentence, claim in zip(summary.sentences, claims, strict=False):
+        passages = [article.text[start:end] for start, end in claim.passages]
+        said = summary.said(sentence)
+        if passages and _unpunctuated(said) not in map(_unpunctuated, passages):
+            judge = partial(_judge, article.language, " ".join(passages))
+            yield Verdict(sentence, claim, judge(said), judge)
+
+
+def criticised(found: Alignment, judged: Sequence[Verdict], trace: Trace | None) -> Iterator[Flag]:
     """It takes less doubt where the entailment model doubts too. A trace names the edit."""
     summary = found.summary
-    for sentence, claim, labels, judge in _judged(found, claims):
+    for sentence, claim, labels, judge in judged:
         least, kind, fault = FAULTS[label := max(FAULTS, key=labels.__getitem__)]
         if labels[label] < (least if claim.supported else SOUND):
             continue
@@ -49,19 +67,6 @@ def criticised(found: Alignment, claims: Sequence[Claim], trace: Trace | None) -
                 f" The editor {EDITS[edit.kind]} “{edit.words}”: undoing that {undoing}."
             )
         yield flag
-
-
-def _judged(
-    found: Alignment, claims: Sequence[Claim]
-) -> Iterator[tuple[range, Claim, Labels, Judge]]:
-    """Each sentence that is no copy is judged against its claim's passages."""
-    article, summary = found.article, found.summary
-    for sentence, claim in zip(summary.sentences, claims, strict=False):
-        passages = [article.text[start:end] for start, end in claim.passages]
-        said = summary.said(sentence)
-        if passages and _unpunctuated(said) not in map(_unpunctuated, passages):
-            judge = partial(_judge, article.language, " ".join(passages))
-            yield sentence, claim, judge(said), judge
 
 
 @recent(256)
